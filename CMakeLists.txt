@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(Slipstream VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SLIPSTREAM_INCLUDE_TESTS "Build the tests, the simulator and the benchmark command"
+  ${PROJECT_IS_TOP_LEVEL})
+option(SLIPSTREAM_ENABLE_WERROR "Treat compiler warnings as errors" OFF)
+set(SLIPSTREAM_CUDA_PATH "${PROJECT_SOURCE_DIR}/.tools/cuda" CACHE PATH
+  "CUDA 12 prefix with ptxas, nvlink and libdevice, for tests and benchmarks")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+find_package(LLVM REQUIRED CONFIG)
+message(STATUS "Slipstream: using LLVM ${LLVM_PACKAGE_VERSION} from ${LLVM_DIR}")
+if(NOT LLVM_VERSION_MAJOR MATCHES "^(19|22)$")
+  message(FATAL_ERROR "Slipstream needs LLVM 19 or 22, but ${LLVM_DIR} is LLVM "
+    "${LLVM_PACKAGE_VERSION}. Pass -DLLVM_DIR=/usr/lib/llvm-19/lib/cmake/llvm.")
+endif()
+
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+include(cmake/SlipstreamTargets.cmake)
+
+if(SLIPSTREAM_INCLUDE_TESTS)
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+  # Only LLVM 19 ships a device runtime, so only it can link a GPU program.
+  if(LLVM_VERSION_MAJOR EQUAL 19)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/test/simulator/CMakeLists.txt)
+    add_subdirectory(test/simulator)
+    endif()
+    if(EXISTS ${PROJECT_SOURCE_DIR}/benchmarks/CMakeLists.txt)
+    add_subdirectory(benchmarks)
+    endif()
+  endif()
+endif()
