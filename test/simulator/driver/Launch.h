@@ -1,0 +1,41 @@
+// One launch of a kernel, and the order in which its blocks run.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SLIPSTREAM_SIMULATOR_DRIVER_LAUNCH_H
+#define SLIPSTREAM_SIMULATOR_DRIVER_LAUNCH_H
+
+#include "driver/Device.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace slipsim {
+
+inline uint64_t volume(const Dim3 &Size) {
+  return uint64_t(Size[0]) * Size[1] * Size[2];
+}
+
+struct Launch {
+  /// Runs every block to its end.
+  void run();
+
+  /// Puts \p Items, given in ascending order, in the order of this run.
+  template <typename Range> void arrange(Range &&Items) {
+    if (GPU.Options.ThreadOrder == Order::Reverse)
+      std::reverse(Items.begin(), Items.end());
+    else if (GPU.Options.ThreadOrder != Order::Forward)
+      llvm::shuffle(Items.begin(), Items.end(), GPU.Random);
+  }
+
+  Device &GPU;
+  const KernelInfo &Kernel;
+  KernelCounts &Counts;
+  Dim3 GridSize, BlockSize;
+  uint64_t SharedBytes;
+  const void *Arguments;
+  /// Polls that saw nothing new, since any thread last stored or ended.
+  uint64_t FutilePolls = 0;
+};
+
+} // namespace slipsim
+
+#endif // SLIPSTREAM_SIMULATOR_DRIVER_LAUNCH_H

@@ -1,0 +1,174 @@
+// Builds the table through which the driver finds kernels and variables, and
+// hides everything else from the host's dynamic linker.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Interface.h"
+#include "retarget/Retarget.h"
+#include "llvm/IR/InstIterator.h"
+#include <map>
+
+using namespace llvm;
+using namespace slipsim;
+
+/// Each kernel with the largest block that it accepts.
+using KernelLimits = MapVector<Function *, uint64_t>;
+
+static KernelLimits findKernels(Module &M) {
+  KernelLimits Kernels;
+  DenseMap<Function *, uint64_t> Bounds;
+  for (MDNode *Node :
+       M.getOrInsertNamedMetadata("nvvm.annotations")->operands()) {
+    auto *F = mdconst::dyn_extract_or_null<Function>(Node->getOperand(0));
+    for (unsigned I = 1; F && I + 1 < Node->getNumOperands(); I += 2) {
+      if (Node->getOperand(I).equalsStr("kernel"))
+        Kernels[F] = MaxThreadsPerBlock;
+      else if (Node->getOperand(I).equalsStr("maxntidx"))
+        Bounds[F] = mdconst::extract<ConstantInt>(Node->getOperand(I + 1))
+                        ->getZExtValue();
+    }
+  }
+  for (Function &F : M)
+    if (F.getCallingConv() == CallingConv::PTX_Kernel) {
+      F.setCallingConv(CallingConv::C);
+      Kernels[&F] = MaxThreadsPerBlock;
+    }
+  for (auto &[F, Limit] : Kernels)
+    if (uint64_t Bound = Bounds.lookup(F))
+      Limit = std::min(Limit, Bound);
+  return Kernels;
+}
+
+static BasicBlock *createFunction(Module &M, const Twine &Name,
+                                  ArrayRef<Type *> Parameters) {
+  auto *Type =
+      FunctionType::get(Type::getVoidTy(M.getContext()), Parameters, false);
+  return BasicBlock::Create(
+      M.getContext(), "",
+      Function::Create(Type, GlobalValue::InternalLinkage, Name, M));
+}
+
+/// Replaces a list of constructors or destructors with the kernel \p Name, as
+/// the NVPTX back end does.
+static Function *emitListKernel(Module &M, StringRef ListName, StringRef Name,
+                                bool Backwards) {
+  std::multimap<uint64_t, Value *> ByPriority;
+  if (GlobalVariable *List = M.getGlobalVariable(ListName)) {
+    for (Value *Operand : List->getInitializer()->operand_values()) {
+      auto *Entry = cast<ConstantStruct>(Operand);
+      ByPriority.emplace(
+          cast<ConstantInt>(Entry->getOperand(0))->getZExtValue(),
+          Entry->getOperand(1));
+    }
+    List->eraseFromParent();
+  }
+  SmallVector<Value *> Callees(make_second_range(ByPriority));
+  if (Backwards)
+    std::reverse(Callees.begin(), Callees.end());
+  IRBuilder<> B(createFunction(M, Name, {}));
+  for (Value *Callee : Callees)
+    B.CreateCall(FunctionType::get(B.getVoidTy(), false), Callee);
+  return B.CreateRetVoid()->getFunction();
+}
+
+/// Emits a function that calls \p Kernel with arguments laid out as PTX lays
+/// out parameters, and returns it with the size of that layout.
+static std::pair<Function *, uint64_t> emitEntry(Function &Kernel) {
+  Module &M = *Kernel.getParent();
+  const DataLayout &DL = M.getDataLayout();
+  BasicBlock *Body = createFunction(M, Kernel.getName() + ".entry",
+                                    PointerType::getUnqual(M.getContext()));
+  Function *Entry = Body->getParent();
+  IRBuilder<> B(Body);
+  SmallVector<Value *> Args;
+  uint64_t Offset = 0;
+  for (Argument &Parameter : Kernel.args()) {
+    Type *InMemory = Parameter.getPointeeInMemoryValueType();
+    Type *Stored = InMemory ? InMemory : Parameter.getType();
+    Align Alignment = DL.getABITypeAlign(Stored);
+    if (InMemory)
+      Alignment = std::max(Alignment, Parameter.getParamAlign().valueOrOne());
+    Offset = alignTo(Offset, Alignment);
+    Value *Slot = B.CreatePtrAdd(Entry->getArg(0), B.getInt64(Offset));
+    Args.push_back(InMemory ? B.CreateAddrSpaceCast(Slot, Parameter.getType())
+                            : B.CreateAlignedLoad(Stored, Slot, Align(1)));
+    Offset += DL.getTypeAllocSize(Stored);
+  }
+  B.CreateCall(&Kernel, Args)->setAttributes(Kernel.getAttributes());
+  B.CreateRetVoid();
+  return {Entry, Offset};
+}
+
+/// Drops the NVPTX processor and all claims about memory: other threads now
+/// run inside the calls that were inserted.
+static void dropFunctionAttributes(Function &F) {
+  LLVMContext &Context = F.getContext();
+  if (!F.isDeclaration())
+    F.setAttributes(F.getAttributes().removeFnAttributes(Context));
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      Call->setAttributes(Call->getAttributes().removeFnAttributes(Context));
+}
+
+/// A device function named memcpy must not catch the host code's calls.
+static void hideSymbols(Module &M) {
+  for (GlobalValue &GV : M.global_values()) {
+    if (GV.isDeclaration())
+      continue;
+    GV.setLinkage(GlobalValue::InternalLinkage);
+    GV.setName("device." + GV.getName());
+    if (auto *Object = dyn_cast<GlobalObject>(&GV)) {
+      Object->setComdat(nullptr);
+      Object->setSection("");
+    }
+  }
+}
+
+void slipsim::emitImage(Module &M, uint64_t SharedBytes, unsigned NumSites) {
+  IRBuilder<> B(M.getContext());
+  auto Define = [&](Constant *Value) {
+    return new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
+                              GlobalValue::InternalLinkage, Value, "table");
+  };
+  auto NameOf = [&](const GlobalValue &GV) {
+    return Define(ConstantDataArray::getString(M.getContext(), GV.getName()));
+  };
+  auto Table = [&](ArrayRef<Constant *> Rows) {
+    return Define(ConstantStruct::getAnon(M.getContext(), Rows));
+  };
+  auto LinkerSymbol = [&](StringRef Name) {
+    auto *GV = cast<GlobalVariable>(M.getOrInsertGlobal(Name, B.getInt8Ty()));
+    GV->setVisibility(GlobalValue::HiddenVisibility);
+    return GV;
+  };
+
+  KernelLimits Limits = findKernels(M);
+  Limits[emitListKernel(M, "llvm.global_ctors", ConstructorKernel, false)] = 1;
+  Limits[emitListKernel(M, "llvm.global_dtors", DestructorKernel, true)] = 1;
+
+  SmallVector<Constant *> Globals, Kernels;
+  for (GlobalVariable *GV : to_vector(make_pointer_range(M.globals()))) {
+    if (GV->isDeclaration() || GV->hasLocalLinkage())
+      continue;
+    GV->setConstant(false); // The host may write to a mapped constant.
+    uint64_t Bytes = M.getDataLayout().getTypeAllocSize(GV->getValueType());
+    Globals.push_back(
+        ConstantStruct::getAnon({NameOf(*GV), GV, B.getInt64(Bytes)}));
+  }
+  for (auto [Kernel, Limit] : Limits) {
+    auto [Entry, Bytes] = emitEntry(*Kernel);
+    Kernels.push_back(ConstantStruct::getAnon(
+        {NameOf(*Kernel), Entry, B.getInt64(Bytes), B.getInt64(Limit)}));
+  }
+  GlobalVariable *Image =
+      Table({Table(Kernels), B.getInt64(Kernels.size()), Table(Globals),
+             B.getInt64(Globals.size()), B.getInt64(SharedBytes),
+             B.getInt64(NumSites), LinkerSymbol("__ehdr_start"),
+             LinkerSymbol("_end")});
+
+  for (Function &F : M)
+    dropFunctionAttributes(F);
+  hideSymbols(M);
+  Image->setName(ImageSymbol);
+  Image->setLinkage(GlobalValue::ExternalLinkage);
+}

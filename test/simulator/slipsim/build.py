@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""Builds a program with clang, and its device code a second time for the simulator."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from slipsim.program import Program
+from slipsim.toolchain import SimulatorError, Toolchain
+
+_CXX_SUFFIXES = {".C", ".c++", ".cc", ".cpp", ".cxx"}
+_OBJECT_SUFFIXES = {".a", ".o"}
+# What asking nvlink for its resource report adds to clang's diagnostics.
+_NVLINK_CHATTER = re.compile(r'^(nvlink info| "[^"]*nvlink").*\n', re.MULTILINE)
+
+
+def build_program(toolchain: Toolchain, output: Path, arguments: Sequence[str]) -> Program:
+    """Runs clang on `arguments`. With -c, `output` is an object for a later build."""
+    program = Program(output)
+    for stale in (program.image, program.device_ir, program.kernel_table, _saved_ir(output)):
+        stale.unlink(missing_ok=True)
+    with TemporaryDirectory(prefix="slip-sim-") as directory:
+        scratch = Path(directory)
+        log = _run([*_clang_command(toolchain, arguments), "-o", output], SLIPSIM_CAPTURE=directory)
+        captured = sorted(scratch.glob("*.bc"), key=lambda path: int(path.stem))
+        if "-c" in arguments:
+            if captured:
+                shutil.copyfile(captured[0], _saved_ir(output))
+            return program
+        saved = [_saved_ir(Path(argument)) for argument in arguments if argument.endswith(".o")]
+        modules = [path for path in saved if path.exists()] + captured
+        program.write_kernel_table(log)
+        if modules:
+            _build_image(toolchain, program, modules, scratch / "image.o")
+        elif program.kernels():
+            raise SimulatorError(
+                "the objects hold no device IR; compile them with -foffload-lto "
+                "or with slip-sim build -c"
+            )
+    return program
+
+
+def _saved_ir(object_file: Path) -> Path:
+    """Without LTO an object holds only machine code, so its IR is kept beside it."""
+    return Path(f"{object_file}.device.bc")
+
+
+def _uses_lto(arguments: Sequence[str]) -> bool:
+    flags = [flag for flag in arguments if flag.startswith(("-foffload-lto", "-fno-offload-lto"))]
+    return bool(flags) and flags[-1] != "-fno-offload-lto"
+
+
+def _clang_command(toolchain: Toolchain, arguments: Sequence[str]) -> list[str | Path]:
+    suffixes = {Path(argument).suffix for argument in arguments if not argument.startswith("-")}
+    has_cxx = bool(suffixes & _CXX_SUFFIXES) or "c++" in arguments or "-xc++" in arguments
+    # clang++ would compile the C files of a mixed program as C++.
+    compiler = "clang++" if has_cxx and ".c" not in suffixes else "clang"
+    command: list[str | Path] = [toolchain.llvm_bin / compiler, *toolchain.compile_flags()]
+    command += arguments
+    # The capture comes after the caller's plugins, so that it sees their work.
+    if not _uses_lto(arguments):
+        command.append(f"-fpass-plugin={toolchain.capture_plugin}")
+    if "-c" not in arguments:
+        command += toolchain.link_flags()
+        command.append(f"-Wl,--offload-opt=-load-pass-plugin={toolchain.capture_plugin}")
+        command += ["-Xoffload-linker", "-Wl,--verbose"]
+        if compiler == "clang" and (has_cxx or suffixes & _OBJECT_SUFFIXES):
+            command += ["-Wl,--push-state,--as-needed", "-lstdc++", "-lm", "-Wl,--pop-state"]
+    return command
+
+
+def _build_image(
+    toolchain: Toolchain, program: Program, modules: Sequence[Path], object_file: Path
+) -> None:
+    _run([toolchain.retarget, *modules, "--device-ir", program.device_ir, "-o", object_file])
+    link = [toolchain.llvm_bin / "clang", "-shared", "-Wl,--no-undefined"]
+    _run([*link, object_file, toolchain.driver, "-lm", "-o", program.image])
+
+
+def _run(command: Sequence[str | Path], **environment: str) -> str:
+    """Runs a tool, passes its diagnostics on, and returns all that it printed."""
+    done = subprocess.run(
+        command,
+        env=os.environ | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    sys.stderr.write(_NVLINK_CHATTER.sub("", done.stdout))
+    if done.returncode != 0:
+        raise SimulatorError(f"{Path(command[0]).name} failed with status {done.returncode}")
+    return done.stdout
