@@ -76,6 +76,20 @@ void Block::arrangeQueue(size_t From) {
   L.arrange(drop_begin(Queue, From));
 }
 
+void Block::equip(Thread &T) {
+  Device &GPU = L.GPU;
+  uint64_t NumSites = GPU.Options.Count ? GPU.Image->NumSites : 0;
+  T.Resources = GPU.Resources.take(runThreads, NumSites);
+  T.Resources->Visits.clear();
+  T.Resources->LastPolled.clear();
+  WarpCounter *&Counter = Warps[T.Index >> WarpShift].Counter;
+  if (!Counter && GPU.Options.Count) {
+    Counter = GPU.WarpCounters.take(NumSites);
+    Counter->clear();
+  }
+  T.Counter = Counter;
+}
+
 Block::State Block::runRound() {
   forEachBit(LiveGroups, [&](unsigned G) {
     enqueue(G * GroupSize, std::exchange(Groups[G].Ready, 0));
@@ -84,8 +98,15 @@ Block::State Block::runRound() {
   if (Queue.empty())
     reportDeadlock();
   arrangeQueue(0);
-  while (!Queue.empty())
-    run(Threads[Queue.pop_back_val()]);
+  while (!Queue.empty()) {
+    Thread &T = Threads[Queue.pop_back_val()];
+    if (!T.Resources)
+      equip(T);
+    Running = &T;
+    T.Resources->Stack.resume();
+    if (T.Ended)
+      retire(T);
+  }
 
   State Result = LiveGroups ? State::Working : State::Finished;
   forEachBit(LiveGroups, [&](unsigned G) {
@@ -94,27 +115,6 @@ Block::State Block::runRound() {
       Result = State::Spinning;
   });
   return Result;
-}
-
-void Block::run(Thread &T) {
-  if (!T.Resources) {
-    Device &GPU = L.GPU;
-    uint64_t NumSites = GPU.Options.Count ? GPU.Image->NumSites : 0;
-    T.Resources = GPU.Resources.take(runThreads, NumSites);
-    T.Resources->Visits.clear();
-    T.Resources->LastPolled.clear();
-    WarpCounter *&Counter = Warps[T.Index >> WarpShift].Counter;
-    if (!Counter && GPU.Options.Count) {
-      Counter = GPU.WarpCounters.take(NumSites);
-      Counter->clear();
-    }
-    T.Counter = Counter;
-  }
-  Running = &T;
-  T.Resources->Stack.resume();
-  Running = nullptr;
-  if (T.Ended)
-    retire(T);
 }
 
 void Block::retire(Thread &T) {

@@ -42,7 +42,7 @@ struct Thread {
   Tally Votes;
 };
 
-/// The thread that is executing, if any.
+/// The thread that is executing, while device code runs.
 extern Thread *Running;
 
 /// Prints \p Problem with the running thread's place, and ends the process.
@@ -96,7 +96,7 @@ private:
     unsigned NumLive;
   };
 
-  void run(Thread &T);
+  void equip(Thread &T);
   void retire(Thread &T);
   void tryBarrier(unsigned GroupIndex, unsigned Id);
   void tryExchange(const Thread &T);

@@ -9,7 +9,6 @@
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BypassSlowDivision.h"
 #include "llvm/Transforms/Utils/LowerMemIntrinsics.h"
@@ -26,13 +25,17 @@ struct Weights {
     return V.getType()->getScalarSizeInBits() > 32 ? Wide : Narrow;
   }
 };
+
+struct DivisionWeights {
+  Weights ByVariable, ByConstant;
+};
 } // namespace
 
-static constexpr Weights UnsignedDivision{17, 70};
-static constexpr Weights SignedDivision{24, 85};
-static constexpr Weights DivisionByConstant{3, 8};
-static constexpr Weights FloatDivision{8, 14};
-static constexpr Weights SquareRoot{8, 14};
+static constexpr DivisionWeights UnsignedDivision{{18, 72}, {2, 11}};
+static constexpr DivisionWeights SignedDivision{{24, 88}, {3, 15}};
+static constexpr unsigned DivisionByPowerOfTwo = 3;
+static constexpr Weights FloatDivision{9, 15};
+static constexpr Weights SquareRoot{9, 17};
 /// A multiplication and a subtraction, given the quotient.
 static constexpr unsigned RemainderFromQuotient = 2;
 /// From this size on, the back end copies and fills memory with a loop.
@@ -76,18 +79,15 @@ static bool hasQuotientBeside(const Instruction &Remainder) {
   });
 }
 
-static unsigned weighDivision(const Instruction &I, const Weights &ByVariable) {
+static unsigned weighDivision(const Instruction &I, const DivisionWeights &W) {
   using namespace PatternMatch;
   if (match(I.getOperand(1), m_Power2()))
-    return 1;
-  return (isa<Constant>(I.getOperand(1)) ? DivisionByConstant : ByVariable)
-      .of(I);
+    return DivisionByPowerOfTwo;
+  return (isa<Constant>(I.getOperand(1)) ? W.ByConstant : W.ByVariable).of(I);
 }
 
-static unsigned weighRemainder(const Instruction &I,
-                               const Weights &ByVariable) {
-  return hasQuotientBeside(I) ? RemainderFromQuotient
-                              : weighDivision(I, ByVariable);
+static unsigned weighRemainder(const Instruction &I, const DivisionWeights &W) {
+  return hasQuotientBeside(I) ? RemainderFromQuotient : weighDivision(I, W);
 }
 
 static unsigned weighMemoryIntrinsic(const MemIntrinsic &Call) {

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from slipsim.program import Program
+from slipsim.program import Program, parse_kernels
 from slipsim.toolchain import SimulatorError, Toolchain
 
 _CXX_SUFFIXES = {".C", ".c++", ".cc", ".cpp", ".cxx"}
@@ -34,14 +34,16 @@ def build_program(toolchain: Toolchain, output: Path, arguments: Sequence[str]) 
             return program
         saved = [_saved_ir(Path(argument)) for argument in arguments if argument.endswith(".o")]
         modules = [path for path in saved if path.exists()] + captured
-        program.write_kernel_table(log)
+        kernels = parse_kernels(log)
         if modules:
             _build_image(toolchain, program, modules, scratch / "image.o")
-        elif program.kernels():
+        elif kernels:
             raise SimulatorError(
                 "the objects hold no device IR; compile them with -foffload-lto "
                 "or with slip-sim build -c"
             )
+    # Written last: its presence says that the build is complete.
+    program.write_kernels(kernels)
     return program
 
 

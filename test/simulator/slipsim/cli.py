@@ -18,13 +18,14 @@ def _parser() -> argparse.ArgumentParser:
         prog="slip-sim", description="Build and run OpenMP offload programs on a simulated GPU."
     )
     commands = parser.add_subparsers(dest="command", required=True)
+    # Every word is left to clang: argparse would read -openmp-... as -o.
     build = commands.add_parser(
         "build",
-        usage="%(prog)s -o PROG CLANG_ARGUMENT...",
         help="build a program for sm_90 and for the simulator",
-        allow_abbrev=False,
+        prefix_chars="\0",
+        add_help=False,
     )
-    build.add_argument("-o", dest="output", metavar="PROG", type=Path, required=True)
+    build.add_argument("arguments", nargs="*")
 
     run = commands.add_parser("run", help="run a program on the simulator", allow_abbrev=False)
     run.add_argument(
@@ -42,6 +43,13 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("program", type=Path, metavar="PROG")
     run.add_argument("arguments", nargs=argparse.REMAINDER, metavar="ARGUMENT", default=[])
     return parser
+
+
+def _build(toolchain: Toolchain, arguments: list[str]) -> None:
+    if "-o" not in arguments[:-1]:
+        raise SimulatorError("usage: slip-sim build -o PROG CLANG_ARGUMENT...")
+    at = arguments.index("-o")
+    build_program(toolchain, Path(arguments[at + 1]), arguments[:at] + arguments[at + 2 :])
 
 
 def _run(toolchain: Toolchain, args: argparse.Namespace) -> None:
@@ -64,14 +72,11 @@ def _run(toolchain: Toolchain, args: argparse.Namespace) -> None:
 
 
 def main(build_dir: Path, argv: Sequence[str]) -> int:
-    parser = _parser()
-    args, unknown = parser.parse_known_args(argv)
+    args = _parser().parse_args(argv)
     try:
         toolchain = Toolchain.load(build_dir)
         if args.command == "build":
-            build_program(toolchain, args.output, unknown)
-        elif unknown:
-            parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+            _build(toolchain, args.arguments)
         else:
             _run(toolchain, args)
     except (SimulatorError, OSError) as error:

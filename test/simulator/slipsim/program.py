@@ -47,15 +47,20 @@ class Program:
         table = json.loads(self.kernel_table.read_text())
         return {name: KernelResources(**fields) for name, fields in table.items()}
 
-    def write_kernel_table(self, nvlink_log: str) -> None:
-        table = {}
-        uses: Counter[str] = Counter()
-        for symbol, *numbers in sorted(_NVLINK_KERNEL.findall(nvlink_log)):
-            if symbol.startswith("nvptx$device$"):
-                continue
-            name = _FILE_IDS.sub("", symbol)
-            uses[name] += 1
-            if uses[name] > 1:
-                name += f"#{uses[name]}"
-            table[name] = asdict(KernelResources(symbol, *map(int, numbers)))
+    def write_kernels(self, kernels: dict[str, KernelResources]) -> None:
+        table = {name: asdict(resources) for name, resources in kernels.items()}
         self.kernel_table.write_text(json.dumps(table, indent=2) + "\n")
+
+
+def parse_kernels(nvlink_log: str) -> dict[str, KernelResources]:
+    kernels = {}
+    uses: Counter[str] = Counter()
+    for symbol, *numbers in sorted(_NVLINK_KERNEL.findall(nvlink_log)):
+        if symbol.startswith("nvptx$device$"):
+            continue
+        name = _FILE_IDS.sub("", symbol)
+        uses[name] += 1
+        if uses[name] > 1:
+            name += f"#{uses[name]}"
+        kernels[name] = KernelResources(symbol, *map(int, numbers))
+    return kernels
