@@ -125,7 +125,8 @@ void Block::retire(Thread &T) {
     L.GPU.WarpCounters.giveBack(std::exchange(W.Counter, nullptr));
 
   unsigned G = T.Index / GroupSize;
-  if (!(Groups[G].Live &= ~laneBit(T)))
+  Groups[G].Live &= ~laneBit(T);
+  if (!Groups[G].Live)
     LiveGroups &= ~(1U << G);
   // The others may have been waiting for this thread alone.
   forEachBit(BusyBarriers, [&](unsigned Id) { tryBarrier(G, Id); });

@@ -80,8 +80,8 @@ def _build_image(
     toolchain: Toolchain, program: Program, modules: Sequence[Path], object_file: Path
 ) -> None:
     _run([toolchain.retarget, *modules, "--device-ir", program.device_ir, "-o", object_file])
-    link = [toolchain.llvm_bin / "clang", "-shared", "-Wl,--no-undefined"]
-    _run([*link, object_file, toolchain.driver, "-lm", "-o", program.image])
+    flags = ["-shared", "-Wl,--no-undefined", "-lm", "-o", str(program.image)]
+    _run([toolchain.llvm_bin / "clang", object_file, toolchain.driver, *flags])
 
 
 def _run(command: Sequence[str | Path], **environment: str) -> str:

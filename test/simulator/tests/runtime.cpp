@@ -64,7 +64,8 @@ int main() {
 #pragma omp parallel for num_threads(4)
   for (int Host = 0; Host < 4; Host++) {
     long *Sum = &Sums[Host];
-#pragma omp target teams distribute parallel for reduction(+ : Sum[0]) map(Sum[:1]) nowait
+#pragma omp target teams distribute parallel for reduction(+ : Sum[0])         \
+    map(Sum[ : 1]) nowait
     for (int I = 0; I < 1000; I++)
       Sum[0] += I * Host;
   }

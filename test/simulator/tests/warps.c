@@ -16,7 +16,8 @@ static void exercise(int width, volatile int *flag) {
   assert(__nvvm_shfl_sync_down_i32(-1, me, 5, last) ==
          (lane + 5 < width ? me + 5 : me));
   assert(__nvvm_shfl_sync_up_i32(-1, me, 2, 0) == (me % 32 >= 2 ? me - 2 : me));
-  assert(__nvvm_shfl_sync_bfly_i32(-1, me, width / 2, last) == (me ^ width / 2));
+  assert(__nvvm_shfl_sync_bfly_i32(-1, me, width / 2, last) ==
+         (me ^ width / 2));
   assert(__nvvm_shfl_sync_idx_i32(-1, me, 3, 24 << 8 | 31) == me / 8 * 8 + 3);
   assert(__nvvm_vote_ballot_sync(-1, me % 2) == 0xaaaaaaaa);
   assert(__nvvm_bar0_popc(me < 70) == 70);
