@@ -21,6 +21,8 @@ endif()
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 include(cmake/SlipstreamTargets.cmake)
+add_subdirectory(passes)
+add_subdirectory(plugin)
 
 if(SLIPSTREAM_INCLUDE_TESTS)
   find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)

@@ -5,7 +5,7 @@ if(NOT TARGET slip-sim)
 endif()
 
 add_custom_target(slip-bench ALL)
-add_dependencies(slip-bench slip-sim)
+add_dependencies(slip-bench slip-sim Slipstream)
 
 # A full toolkit, of any version: nvcc builds the twins and CUPTI times kernels.
 find_package(CUDAToolkit 12 QUIET)

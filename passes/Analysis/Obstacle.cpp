@@ -1,0 +1,31 @@
+//===- Obstacle.cpp - Why a kernel keeps the runtime ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Obstacle.h"
+#include "llvm/Demangle/Demangle.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+namespace {
+struct Wording {
+  StringLiteral Id, Reason, Cure;
+};
+} // namespace
+
+static constexpr Wording Wordings[] = {
+#define OBSTACLE(Id, Reason, Cure) {#Id, Reason, Cure},
+#include "Analysis/Obstacles.def"
+};
+
+StringRef Obstacle::getId() const { return Wordings[Why].Id; }
+
+std::string Obstacle::getReason() const {
+  auto [Before, After] = Wordings[Why].Reason.split("{0}");
+  return (Before + demangle(Subject) + After).str();
+}
+
+StringRef Obstacle::getCure() const { return Wordings[Why].Cure; }

@@ -1,0 +1,35 @@
+//===- Obstacle.h - Why a kernel keeps the runtime --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_ANALYSIS_OBSTACLE_H
+#define SLIPSTREAM_ANALYSIS_OBSTACLE_H
+
+#include "llvm/IR/Instruction.h"
+#include <string>
+
+namespace slipstream {
+
+struct Obstacle {
+  enum Kind {
+#define OBSTACLE(Id, Reason, Cure) Id,
+#include "Analysis/Obstacles.def"
+  };
+
+  Kind Why;
+  /// Null if the obstacle is the kernel as a whole.
+  const llvm::Instruction *Where = nullptr;
+  /// The function or construct at fault, where the reason names one.
+  llvm::StringRef Subject = "";
+
+  llvm::StringRef getId() const;
+  std::string getReason() const;
+  /// What the user can change.
+  llvm::StringRef getCure() const;
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_ANALYSIS_OBSTACLE_H

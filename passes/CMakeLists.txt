@@ -1,0 +1,26 @@
+add_library(SlipstreamPasses STATIC
+  Analysis/KernelModel.cpp
+  Analysis/Obstacle.cpp
+  Analysis/RuntimeUse.cpp
+  Device/CarryDivisions.cpp
+  Device/LowerKernels.cpp
+  Device/Lowering/ExpandCalls.cpp
+  Device/Lowering/FlattenLoops.cpp
+  Device/Lowering/LoopNest.cpp
+  Device/Lowering/Placeholder.cpp
+  Device/Lowering/RegionBarriers.cpp
+  Device/Lowering/Schedule.cpp
+  Device/Lowering/Team.cpp
+  OpenMP/Kernel.cpp
+  OpenMP/Runtime.cpp
+  Support/Parameters.cpp
+  Target/GPUTarget.cpp)
+slipstream_set_compile_options(SlipstreamPasses)
+target_include_directories(SlipstreamPasses PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(SlipstreamPasses PUBLIC SlipstreamLLVMHeaders)
+target_precompile_headers(SlipstreamPasses PRIVATE
+  <llvm/Analysis/LoopInfo.h>
+  <llvm/IR/IRBuilder.h>
+  <llvm/IR/IntrinsicInst.h>
+  <llvm/IR/PassManager.h>
+  <llvm/IR/PatternMatch.h>)

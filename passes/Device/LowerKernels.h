@@ -1,0 +1,67 @@
+//===- LowerKernels.h - Kernels without the runtime -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Clang compiles a `target teams distribute parallel for` into two loops
+/// around calls to a general device runtime, which keeps its control variables
+/// in shared memory and has the block wait at barriers for every chunk:
+///
+///   __kmpc_target_init(...);
+///   __kmpc_distribute_static_init(&lower, &upper, &stride);
+///   for (; lower <= last; lower += stride, upper += stride)
+///     __kmpc_parallel_51(region, {lower, upper, ...});  // holds the inner
+///     loop
+///
+/// This pass turns such a kernel into what a CUDA programmer writes:
+///
+///   for (i = block * size + thread; i <= last; i += blocks * size)
+///     ...
+///
+/// It decides for all kernels first, and then rewrites each in steps that live
+/// in Lowering/: expand the runtime calls, flatten the loops, and place the few
+/// barriers that order something. The kernel's name, parameters and environment
+/// stay, so it is right for any launch, and any host object may launch it.
+///
+///   opt -load-pass-plugin=P -passes=slip-lower-kernels -S
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_DEVICE_LOWERKERNELS_H
+#define SLIPSTREAM_DEVICE_LOWERKERNELS_H
+
+#include "Support/Parameters.h"
+#include "llvm/IR/PassManager.h"
+
+namespace slipstream {
+
+struct LowerKernelsOptions {
+  bool Flatten = true;
+  unsigned StackLimit = 16384;
+  std::vector<std::string> Include, Skip;
+
+  ParameterTable parameters();
+};
+
+class LowerKernelsPass : public llvm::PassInfoMixin<LowerKernelsPass> {
+public:
+  explicit LowerKernelsPass(LowerKernelsOptions Options = {})
+      : Options(std::move(Options)) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+  void
+  printPipeline(llvm::raw_ostream &OS,
+                llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) {
+    printPass(OS, MapName(name()), Options);
+  }
+
+private:
+  LowerKernelsOptions Options;
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_DEVICE_LOWERKERNELS_H

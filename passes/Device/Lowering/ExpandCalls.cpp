@@ -1,0 +1,360 @@
+//===- ExpandCalls.cpp - Runtime calls as plain code ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Device/Lowering/ExpandCalls.h"
+#include "Device/Lowering/RegionBarriers.h"
+#include "Device/Lowering/Schedule.h"
+#include "OpenMP/Runtime.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/InstSimplifyFolder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace slipstream;
+
+namespace {
+/// The chunk that a dynamically scheduled loop takes next, in stack slots.
+struct DispatchState {
+  Value *Lower = nullptr, *Upper = nullptr, *Stride = nullptr, *Last = nullptr,
+        *IsLast = nullptr;
+};
+
+class CallExpander {
+public:
+  /// \p BlockIsWhole: no thread of the block skips a barrier in \p F.
+  CallExpander(Function &F, ExpansionContext &Context, bool BlockIsWhole)
+      : F(F), Context(Context), Target(Context.Target),
+        B(F.getContext(), InstSimplifyFolder(F.getDataLayout())),
+        BlockIsWhole(BlockIsWhole) {}
+
+  void run(const Team &Initial);
+
+private:
+  void visitCall(CallInst &Call, const Team &T);
+  bool shouldInline(const CallInst &Call, Function &Callee,
+                    const RuntimeUse &Use, const Team &T) const;
+  void inlineCall(CallInst &Call, const Team &T);
+
+  /// Returns the call's value, or null if it has none.
+  Value *expand(CallInst &Call, Routine Kind, const Team &T);
+  Value *expandLevelQuery(const LevelQueryCall &Query, Routine Kind,
+                          const Team &T);
+  void expandBarrier(const Team &T);
+  void expandParallel(const ParallelCall &Parallel, const Team &T);
+  CallInst *createRegionCall(const ParallelCall &Parallel, const Team &T);
+  void expandStaticInit(const StaticInitCall &Init, bool IsDistribute,
+                        const Team &T);
+  void expandDispatchInit(const DispatchInitCall &Init, const Team &T);
+  Value *expandDispatchNext(const DispatchNextCall &Next);
+  const DispatchState &getDispatchState(Type *IndexTy);
+
+  /// A generic pointer to a new slot in the entry block.
+  Value *createSlot(Type *Ty, MaybeAlign Alignment = std::nullopt);
+  /// Moves the insertion point into a new block that runs if \p Condition.
+  void guardBy(Value *Condition);
+
+  Function &F;
+  ExpansionContext &Context;
+  const GPUTarget &Target;
+  IRBuilder<InstSimplifyFolder> B;
+  bool BlockIsWhole;
+  SmallVector<std::pair<CallInst *, Team>> Worklist;
+  /// Worksharing loops do not nest in one team, so they can share this.
+  SmallDenseMap<Type *, DispatchState, 2> DispatchStates;
+};
+} // namespace
+
+Value *CallExpander::createSlot(Type *Ty, MaybeAlign Alignment) {
+  IRBuilder<> Entry(&F.getEntryBlock(), F.getEntryBlock().begin());
+  AllocaInst *Slot = Entry.CreateAlloca(Ty);
+  if (Alignment)
+    Slot->setAlignment(*Alignment);
+  return Entry.CreateAddrSpaceCast(Slot, Entry.getPtrTy());
+}
+
+void CallExpander::guardBy(Value *Condition) {
+  if (!match(Condition, m_One()))
+    B.SetInsertPoint(SplitBlockAndInsertIfThen(Condition, B.GetInsertPoint(),
+                                               /*Unreachable=*/false));
+}
+
+void CallExpander::run(const Team &Initial) {
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      Worklist.push_back({Call, Initial});
+  // Last call first, so that each still sees the calls that feed it.
+  while (!Worklist.empty()) {
+    auto [Call, T] = Worklist.pop_back_val();
+    visitCall(*Call, T);
+  }
+}
+
+void CallExpander::visitCall(CallInst &Call, const Team &T) {
+  Routine Kind = classifyCall(Call);
+  if (Kind == Routine::Stateless)
+    return;
+  if (Kind != Routine::None) {
+    B.SetInsertPoint(&Call);
+    if (Value *Result = expand(Call, Kind, T))
+      Call.replaceAllUsesWith(Result);
+    Call.eraseFromParent();
+    return;
+  }
+
+  Function *Callee = getDirectCallee(Call);
+  RuntimeUse Use = Context.Uses.lookup(Callee);
+  if (!Use.hasAny(RuntimeUse::State))
+    return;
+  if (shouldInline(Call, *Callee, Use, T))
+    inlineCall(Call, T);
+  else
+    Context.Clones.redirect(Call, *Callee, T);
+}
+
+bool CallExpander::shouldInline(const CallInst &Call, Function &Callee,
+                                const RuntimeUse &Use, const Team &T) const {
+  if (match(T.Level, m_Zero()))
+    return Use.hasAny(KernelModel::OutlineFeatures);
+  // A region, or under -g the function inside it, holds the loop to flatten.
+  return match(T.Level, m_One()) && Call.getCalledFunction() &&
+         Callee.hasLocalLinkage() && Callee.hasOneUse() &&
+         (Use.hasAny(RuntimeUse::Worksharing) || !Call.isNoInline()) &&
+         isInlineViable(Callee).isSuccess();
+}
+
+void CallExpander::inlineCall(CallInst &Call, const Team &T) {
+  Function &Callee = *Call.getCalledFunction();
+  InlineFunctionInfo Info;
+  if (!InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess())
+    report_fatal_error("slipstream: cannot inline " + Callee.getName());
+  for (CallBase *Inlined : Info.InlinedCallSites)
+    if (auto *Plain = dyn_cast<CallInst>(Inlined))
+      Worklist.push_back({Plain, T});
+  // What it calls may now have a single use again.
+  if (Callee.hasLocalLinkage() && Callee.use_empty()) {
+    Callee.dropAllReferences();
+    Context.Emptied.push_back(&Callee);
+  }
+}
+
+Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
+  auto IsThread = [&](Value *Number) {
+    return B.CreateZExt(B.CreateICmpEQ(T.createThreadNum(B), Number),
+                        B.getInt32Ty());
+  };
+  switch (Kind) {
+  case Routine::KernelInit:
+    return ConstantInt::getSigned(Call.getType(),
+                                  KernelInitCall::UserCodeThread);
+  case Routine::KernelDeinit:
+  case Routine::EndConstruct:
+  case Routine::FreeShared:
+    return nullptr;
+  case Routine::Parallel:
+    expandParallel(ParallelCall(Call), T);
+    return nullptr;
+  case Routine::DistributeInit:
+  case Routine::ForInit:
+    expandStaticInit(StaticInitCall(Call), Kind == Routine::DistributeInit, T);
+    return nullptr;
+  case Routine::DispatchInit:
+    expandDispatchInit(DispatchInitCall(Call), T);
+    return nullptr;
+  case Routine::DispatchNext:
+    return expandDispatchNext(DispatchNextCall(Call));
+  case Routine::Barrier:
+    expandBarrier(T);
+    return nullptr;
+  case Routine::Flush:
+    Target.createDeviceFence(B);
+    return nullptr;
+  case Routine::FirstThread:
+    return IsThread(B.getInt32(0));
+  case Routine::Masked:
+    return IsThread(MaskedCall(Call).getFilter());
+  case Routine::AllocShared: {
+    AllocSharedCall Alloc(Call);
+    return createSlot(ArrayType::get(B.getInt8Ty(), *Alloc.getSize()),
+                      Alloc.getAlign());
+  }
+  case Routine::ThreadNum:
+    return T.createThreadNum(B);
+  case Routine::NumThreads:
+    return T.createSize(B);
+  case Routine::BlockSize:
+    return Target.createBlockSize(B);
+  case Routine::TeamNum:
+    return Target.createBlockId(B);
+  case Routine::NumTeams:
+    return Target.createBlockCount(B);
+  case Routine::Level:
+    return T.Level;
+  case Routine::ActiveLevel:
+    return B.CreateZExt(B.CreateICmpUGT(T.OuterSize, B.getInt32(1)),
+                        B.getInt32Ty());
+  case Routine::AncestorThreadNum:
+  case Routine::TeamSize:
+    return expandLevelQuery(LevelQueryCall(Call), Kind, T);
+  case Routine::None:
+  case Routine::Stateless:
+  case Routine::Unsupported:
+  case Routine::Reduction:
+    break;
+  }
+  report_fatal_error("slipstream: cannot expand a call to " +
+                     Call.getCalledOperand()->getName());
+}
+
+Value *CallExpander::expandLevelQuery(const LevelQueryCall &Query, Routine Kind,
+                                      const Team &T) {
+  Value *Level = Query.getLevel();
+  Value *Answer = Kind == Routine::TeamSize ? T.createSize(B, Level)
+                                            : T.createThreadNum(B, Level);
+  return B.CreateSelect(B.CreateICmpULE(Level, T.Level), Answer,
+                        ConstantInt::getSigned(B.getInt32Ty(), -1));
+}
+
+void CallExpander::expandBarrier(const Team &T) {
+  guardBy(B.CreateICmpEQ(T.Level, B.getInt32(1)));
+  Target.createBarrier(B, /*Aligned=*/BlockIsWhole);
+}
+
+CallInst *CallExpander::createRegionCall(const ParallelCall &Parallel,
+                                         const Team &T) {
+  Function *Region = Parallel.getRegion();
+  SmallVector<Value *> Arguments;
+  for (const Argument &Parameter : Region->args()) {
+    Value *Pointer;
+    if (Parameter.getArgNo() < ParallelCall::FirstCapture) {
+      Pointer = createSlot(B.getInt32Ty());
+      B.CreateStore(T.createThreadNum(B), Pointer);
+    } else {
+      Pointer = B.CreateLoad(
+          B.getPtrTy(), B.CreateConstInBoundsGEP1_64(
+                            B.getPtrTy(), Parallel.getCaptures(),
+                            Parameter.getArgNo() - ParallelCall::FirstCapture));
+    }
+    Arguments.push_back(B.CreatePointerCast(Pointer, Parameter.getType()));
+  }
+  CallInst *Call = B.CreateCall(Region, Arguments);
+  Call->setCallingConv(Region->getCallingConv());
+  return Call;
+}
+
+void CallExpander::expandParallel(const ParallelCall &Parallel, const Team &T) {
+  if (!match(T.Level, m_Zero())) {
+    Team Nested = T.createNested(B);
+    Worklist.push_back({createRegionCall(Parallel, Nested), Nested});
+    return;
+  }
+
+  Value *Thread = Target.createThreadId(B);
+  Value *Size = Target.createBlockSize(B);
+  if (Value *Wanted = Parallel.getNumThreadsClause()) {
+    // A number below 1 wraps, and so counts as no clause.
+    Value *Fits = B.CreateICmpULT(B.CreateSub(Wanted, B.getInt32(1)), Size);
+    Size = B.CreateSelect(Fits, Wanted, Size, "team.size");
+  }
+  if (Value *Condition = Parallel.getIfClause())
+    Size = B.CreateSelect(B.CreateIsNotNull(Condition), Size, B.getInt32(1),
+                          "team.size");
+
+  markRegion(B);
+  if (Parallel.mayLeaveThreadsIdle())
+    guardBy(B.CreateICmpULT(Thread, Size, "in.team"));
+  Team Inner = {B.getInt32(1), Thread, Size};
+  // Queued, so that the runtime call is gone and the region has one use left.
+  Worklist.push_back({createRegionCall(Parallel, Inner), Inner});
+}
+
+void CallExpander::expandStaticInit(const StaticInitCall &Init,
+                                    bool IsDistribute, const Team &T) {
+  Type *Ty = Init.getChunk()->getType();
+  ScheduleRequest Request;
+  Request.Kind = Init.getKind();
+  Request.IsSigned = Init.isSigned();
+  Request.IsDistribute = IsDistribute;
+  Request.IsDefault = IsDistribute && Init.hasDefaultChunk();
+  Request.First = B.CreateLoad(Ty, Init.getLowerSlot());
+  Request.Last = B.CreateLoad(Ty, Init.getUpperSlot());
+  Request.Chunk = Init.getChunk();
+  Request.Member =
+      IsDistribute ? Target.createBlockId(B) : T.createThreadNum(B);
+  Request.Members = IsDistribute ? Target.createBlockCount(B) : T.createSize(B);
+
+  Share S = Schedule::create(B, Request);
+  B.CreateStore(S.Lower, Init.getLowerSlot());
+  B.CreateStore(S.Upper, Init.getUpperSlot());
+  B.CreateStore(S.Stride, Init.getStrideSlot());
+  B.CreateStore(S.IsLast, Init.getIsLastSlot());
+}
+
+const DispatchState &CallExpander::getDispatchState(Type *IndexTy) {
+  DispatchState &State = DispatchStates[IndexTy];
+  if (!State.Lower)
+    State = {createSlot(IndexTy), createSlot(IndexTy), createSlot(IndexTy),
+             createSlot(IndexTy), createSlot(B.getInt32Ty())};
+  return State;
+}
+
+/// Dealing the chunks out in turn is one of the outcomes that a dynamic
+/// schedule allows, and it needs no counter that the threads share.
+void CallExpander::expandDispatchInit(const DispatchInitCall &Init,
+                                      const Team &T) {
+  ScheduleRequest Request;
+  Request.Kind = ScheduleKind::Chunked;
+  Request.IsSigned = Init.isSigned();
+  Request.First = Init.getLower();
+  Request.Last = Init.getUpper();
+  Request.Chunk = Init.getChunk();
+  Request.Member = T.createThreadNum(B);
+  Request.Members = T.createSize(B);
+
+  Share S = Schedule::create(B, Request);
+  const DispatchState &State = getDispatchState(Request.Chunk->getType());
+  B.CreateStore(S.Lower, State.Lower);
+  B.CreateStore(S.Upper, State.Upper);
+  B.CreateStore(S.Stride, State.Stride);
+  B.CreateStore(Request.Last, State.Last);
+  B.CreateStore(S.IsLast, State.IsLast);
+}
+
+/// Has the form of the front end's own loop over static chunks.
+Value *CallExpander::expandDispatchNext(const DispatchNextCall &Next) {
+  Type *Ty = Next.getIndexType();
+  const DispatchState &State = getDispatchState(Ty);
+  Value *Lower = B.CreateLoad(Ty, State.Lower);
+  Value *Upper = B.CreateBinaryIntrinsic(
+      Next.isSigned() ? Intrinsic::smin : Intrinsic::umin,
+      B.CreateLoad(Ty, State.Upper), B.CreateLoad(Ty, State.Last));
+  Value *Stride = B.CreateLoad(Ty, State.Stride);
+  B.CreateStore(Lower, Next.getLowerSlot());
+  B.CreateStore(Upper, Next.getUpperSlot());
+  B.CreateStore(ConstantInt::get(Ty, 1), Next.getStrideSlot());
+  B.CreateStore(B.CreateLoad(B.getInt32Ty(), State.IsLast),
+                Next.getIsLastSlot());
+  B.CreateStore(B.CreateAdd(Lower, Stride), State.Lower);
+  B.CreateStore(B.CreateAdd(Upper, Stride), State.Upper);
+  Value *More = B.CreateICmp(
+      Next.isSigned() ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, Lower, Upper);
+  return B.CreateZExt(More, B.getInt32Ty());
+}
+
+void slipstream::expandKernel(const KernelModel &Model,
+                              ExpansionContext &Context) {
+  IRBuilder<> B(Model.Kernel->getContext());
+  CallExpander(*Model.Kernel, Context, !Model.HasIdleThreads)
+      .run(Team::getSequential(B));
+}
+
+void slipstream::expandClone(Function &Clone, ExpansionContext &Context) {
+  CallExpander(Clone, Context, /*BlockIsWhole=*/false)
+      .run(TeamPassingClones::getTeam(Clone));
+}

@@ -1,0 +1,293 @@
+//===- FlattenLoops.cpp - One loop for each construct ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Device/Lowering/FlattenLoops.h"
+#include "Device/Lowering/LoopNest.h"
+#include "Device/Lowering/RegionBarriers.h"
+#include "Device/Lowering/Schedule.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/InstSimplifyFolder.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace slipstream;
+
+/// The most threads that take part in one loop. It keeps `index + threads` in
+/// the unsigned range of a signed index.
+static constexpr uint64_t MaxThreads = 1ULL << 31;
+
+namespace {
+struct ForLoop {
+  Schedule *S;
+  std::optional<LoopNest> Nest;
+  /// No index is negative, as in every loop that a front end has normalised.
+  bool CountsFromZero;
+  /// The `distribute` whose work this loop takes over, if any.
+  const Schedule *FusedWith = nullptr;
+};
+
+class ScheduleLowering {
+public:
+  ScheduleLowering(Function &F, LoopInfo &LI)
+      : LI(LI), Schedules(Schedule::collect(F)),
+        B(F.getContext(), InstSimplifyFolder(F.getDataLayout())) {}
+
+  LoopForm run(bool Flatten);
+
+private:
+  /// Returns whether \p Distribute is fused into the loops that it holds.
+  bool planDistribute(Schedule &Distribute);
+  void narrowIsLast(Schedule &Distribute, ArrayRef<ForLoop *> Inner,
+                    bool IsFused);
+  /// Returns whether the thread takes part.
+  Value *spreadOverGrid(ScheduleRequest &Request, const ScheduleRequest &Teams);
+  void flatten(const ForLoop &For);
+  void restride(const LoopNest &Nest, const ScheduleRequest &Request,
+                Value *Start, Value *End, Value *TakesPart);
+
+  LoopInfo &LI;
+  SmallVector<Schedule, 2> Schedules;
+  SmallVector<ForLoop, 2> Fors;
+  /// Chunk loops that are left with a single chunk.
+  ChunkLoops SingleTrip;
+  IRBuilder<InstSimplifyFolder> B;
+};
+} // namespace
+
+/// Makes a loop in LCSSA form leave where it would start a second trip.
+static void leaveAfterFirstTrip(const CountedLoop &Chunks) {
+  BranchInst &Exit = *Chunks.Exit;
+  if (Chunks.testsAtBottom())
+    return Exit.setCondition(
+        ConstantInt::getBool(Exit.getContext(), !Chunks.staysIfTrue()));
+
+  BasicBlock *Header = Chunks.L->getHeader(), *Latch = Chunks.L->getLoopLatch();
+  BasicBlock *After = Exit.getSuccessor(Chunks.staysIfTrue() ? 1 : 0);
+  for (PHINode &Phi : After->phis())
+    Phi.addIncoming(
+        Phi.getIncomingValueForBlock(Header)->DoPHITranslation(Header, Latch),
+        Latch);
+  Header->removePredecessor(Latch, /*KeepOneInputPHIs=*/true);
+  Latch->getTerminator()->replaceSuccessorWith(Header, After);
+  Latch->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+}
+
+/// Tells later passes that a 64-bit index is never negative, where the way to
+/// its start is too long for them to see that.
+static void stateIndexRange(PHINode &Index, const Loop &L) {
+  if (!Index.getType()->isIntegerTy(64))
+    return;
+  cast<Instruction>(Index.getIncomingValueForBlock(L.getLoopLatch()))
+      ->setHasNoUnsignedWrap();
+  IRBuilder<> B(L.getHeader(), L.getHeader()->getFirstInsertionPt());
+  B.CreateAssumption(B.CreateIsNotNeg(&Index));
+}
+
+void ScheduleLowering::restride(const LoopNest &Nest,
+                                const ScheduleRequest &Request, Value *Start,
+                                Value *End, Value *TakesPart) {
+  const CountedLoop &Iterations = Nest.Iterations;
+  Loop &L = *Iterations.L;
+  Type *Ty = End->getType();
+  B.SetInsertPoint(L.getLoopPreheader()->getTerminator());
+  Value *Step = B.CreateZExt(Request.Members, Ty, "step");
+
+  B.SetInsertPoint(L.getHeader(), L.getHeader()->begin());
+  PHINode *Index = B.CreatePHI(Ty, 2, "index");
+  B.SetInsertPoint(L.getLoopLatch()->getTerminator());
+  // Only an unsigned 32-bit index can get near the end of its range.
+  bool IsWide = Ty->isIntegerTy(64);
+  Value *Next = Request.IsSigned || IsWide
+                    ? B.CreateAdd(Index, Step, "index.next", /*HasNUW=*/true,
+                                  /*HasNSW=*/IsWide)
+                    : B.CreateBinaryIntrinsic(Intrinsic::uadd_sat, Index, Step);
+  Index->addIncoming(Start, L.getLoopPreheader());
+  Index->addIncoming(Next, L.getLoopLatch());
+  if (!match(Request.First, m_Zero()))
+    stateIndexRange(*Index, L);
+
+  B.SetInsertPoint(Iterations.Exit);
+  Value *Stay = Iterations.testsAtBottom()
+                    ? B.CreateICmpULT(Next, End)
+                    : B.CreateAnd(B.CreateICmpULT(Index, End), TakesPart);
+  Iterations.Exit->setCondition(Iterations.staysIfTrue() ? Stay
+                                                         : B.CreateNot(Stay));
+
+  B.SetInsertPoint(L.getHeader(), L.getHeader()->getFirstInsertionPt());
+  Nest.Index->replaceAllUsesWith(B.CreateZExt(Index, Nest.Index->getType()));
+  Nest.Index->eraseFromParent();
+
+  // The threads are the vector lanes, so a request to vectorize is met.
+  if (MDNode *ID = L.getLoopID())
+    L.setLoopID(makePostTransformationMetadata(Ty->getContext(), ID,
+                                               {"llvm.loop.vectorize."}, {}));
+}
+
+Value *ScheduleLowering::spreadOverGrid(ScheduleRequest &Request,
+                                        const ScheduleRequest &Teams) {
+  auto Widen = [&](Value *V) { return B.CreateZExt(V, B.getInt64Ty()); };
+  Value *TeamSize = Widen(Request.Members);
+  Value *All = B.CreateNUWMul(Widen(Teams.Members), TeamSize);
+  Value *Own = B.CreateNUWAdd(B.CreateNUWMul(Widen(Teams.Member), TeamSize),
+                              Widen(Request.Member));
+  Value *Limit = B.getInt64(MaxThreads);
+  Request.Kind = ScheduleKind::Chunked;
+  Request.Chunk = ConstantInt::get(Teams.First->getType(), 1);
+  Request.First = Teams.First;
+  Request.Last = Teams.Last;
+  Request.Member = B.CreateTrunc(Own, B.getInt32Ty(), "grid.thread");
+  Request.Members =
+      B.CreateTrunc(B.CreateBinaryIntrinsic(Intrinsic::umin, All, Limit),
+                    B.getInt32Ty(), "grid.size");
+  return B.CreateICmpULT(Own, Limit, "takes.part");
+}
+
+void ScheduleLowering::flatten(const ForLoop &For) {
+  ScheduleRequest Request = For.S->getRequest();
+  B.SetInsertPoint(For.S->getCall());
+  Value *TakesPart = For.FusedWith
+                         ? spreadOverGrid(Request, For.FusedWith->getRequest())
+                         : B.getTrue();
+  Share Own = createShare(B, Request);
+  Value *End = Request.createEnd(B);
+  Type *Ty = End->getType();
+  // Counting from 0 cannot overflow, and so needs no limit.
+  Value *Start = match(Request.First, m_Zero())
+                     ? B.CreateZExt(Request.Member, Ty)
+                     : Own.Lower;
+  Share Whole = {B.CreateSelect(TakesPart, Start, End), Request.Last,
+                 B.CreateZExt(Request.Members, Ty),
+                 B.CreateSelect(TakesPart, Own.IsLast, B.getInt32(0))};
+
+  restride(*For.Nest, Request, Start, End, TakesPart);
+  append_range(SingleTrip, For.Nest->Chunks);
+  For.S->resolve(Whole);
+}
+
+/// Whether the team asks if it ran the last iteration only after \p Inner.
+static bool readsIsLastAfter(const Schedule &Distribute,
+                             ArrayRef<ForLoop *> Inner) {
+  return none_of(Distribute.getResults().IsLast->users(), [&](User *U) {
+    return isa<PHINode>(U) || any_of(Inner, [&](const ForLoop *For) {
+             return isPotentiallyReachable(cast<Instruction>(U),
+                                           For->S->getCall());
+           });
+  });
+}
+
+/// Each thread has its own copy of a team's `lastprivate`, so only the one that
+/// ran the last iteration may write it back.
+void ScheduleLowering::narrowIsLast(Schedule &Distribute,
+                                    ArrayRef<ForLoop *> Inner, bool IsFused) {
+  Value *TeamIsLast = Distribute.getResults().IsLast;
+  if (TeamIsLast->use_empty())
+    return;
+  B.SetInsertPointPastAllocas(Distribute.getCall()->getFunction());
+  Value *Flag = B.CreateAlloca(B.getInt32Ty(), nullptr, "ran.last");
+  B.SetInsertPoint(Distribute.getCall());
+  B.CreateStore(B.getInt32(0), Flag);
+  for (Use &U : make_early_inc_range(TeamIsLast->uses())) {
+    B.SetInsertPoint(cast<Instruction>(U.getUser()));
+    U.set(B.CreateLoad(B.getInt32Ty(), Flag));
+  }
+  for (ForLoop *For : Inner) {
+    Value *IsLast = For->S->getResults().IsLast;
+    B.SetInsertPoint(cast<Instruction>(IsLast)->getNextNode());
+    B.CreateStore(IsFused ? IsLast : B.CreateAnd(TeamIsLast, IsLast), Flag);
+  }
+}
+
+bool ScheduleLowering::planDistribute(Schedule &Distribute) {
+  SmallVector<ForLoop *> Inner;
+  for (ForLoop &For : Fors)
+    if (sharesChunkOf(*For.S, Distribute, LI))
+      Inner.push_back(&For);
+  if (Inner.empty() || !readsIsLastAfter(Distribute, Inner))
+    return false;
+
+  ScheduleRequest Teams = Distribute.getRequest();
+  bool CountsFromZero = match(Teams.First, m_Zero());
+  bool IsFused = Teams.IsDefault && CountsFromZero;
+  SmallVector<const Schedule *> InnerSchedules;
+  SmallVector<LoopNest> Nests;
+  for (ForLoop *For : Inner) {
+    // A blocked share of a chunk as large as the team is one iteration too.
+    ScheduleRequest Threads = For->S->getRequest();
+    IsFused &= For->Nest && (Threads.hasUnitChunk() ||
+                             Threads.Kind == ScheduleKind::Blocked);
+    For->CountsFromZero = CountsFromZero;
+    InnerSchedules.push_back(For->S);
+    if (For->Nest)
+      Nests.push_back(*For->Nest);
+    if (const Loop *L = LI.getLoopFor(For->S->getCall()->getParent()))
+      unmarkCompositeRegion(*L);
+  }
+
+  std::optional<ChunkLoops> Chunks =
+      matchDistributeLoops(Distribute, InnerSchedules, Nests, LI);
+  IsFused &= Chunks.has_value();
+  if (Chunks && (IsFused || Teams.Kind == ScheduleKind::Blocked))
+    append_range(SingleTrip, *Chunks);
+  if (IsFused)
+    for (ForLoop *For : Inner)
+      For->FusedWith = &Distribute;
+  narrowIsLast(Distribute, Inner, IsFused);
+  return IsFused;
+}
+
+LoopForm ScheduleLowering::run(bool Flatten) {
+  for (Schedule &S : Schedules)
+    if (!S.getRequest().IsDistribute)
+      Fors.push_back({&S, Flatten ? matchForLoops(S, LI) : std::nullopt,
+                      match(S.getRequest().First, m_Zero())});
+
+  SmallVector<Schedule *> Fused, Kept;
+  for (Schedule &S : Schedules)
+    if (S.getRequest().IsDistribute)
+      (planDistribute(S) ? Fused : Kept).push_back(&S);
+
+  for (const ForLoop &For : Fors) {
+    bool IsUnderstood = For.Nest && For.CountsFromZero;
+    if (IsUnderstood && (For.FusedWith || For.S->getRequest().hasUnitChunk())) {
+      flatten(For);
+      continue;
+    }
+    if (IsUnderstood)
+      stateIndexRange(*For.Nest->Index, *For.Nest->Iterations.L);
+    Kept.push_back(For.S);
+  }
+  // Each team now offers all iterations, and its threads pick their own.
+  for (Schedule *S : Fused) {
+    ScheduleRequest Teams = S->getRequest();
+    S->resolve({Teams.First, Teams.Last,
+                Constant::getNullValue(Teams.First->getType()), B.getInt32(0)});
+  }
+  for (Schedule *S : Kept)
+    S->expand();
+  for (const CountedLoop &Chunks : SingleTrip)
+    leaveAfterFirstTrip(Chunks);
+  if (Schedules.empty())
+    return LoopForm::None;
+  return Kept.empty() ? LoopForm::Flat : LoopForm::Chunked;
+}
+
+LoopForm slipstream::lowerSchedules(Function &F, FunctionAnalysisManager &FAM,
+                                    bool Flatten) {
+  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  for (Loop *L : to_vector(LI))
+    simplifyLoop(L, &DT, &LI, nullptr, nullptr, nullptr,
+                 /*PreserveLCSSA=*/false);
+  for (Loop *L : LI)
+    formLCSSARecursively(*L, DT, &LI, nullptr);
+  LoopForm Form = ScheduleLowering(F, LI).run(Flatten);
+  FAM.invalidate(F, PreservedAnalyses::none());
+  return Form;
+}

@@ -1,0 +1,75 @@
+//===- Kernel.cpp - OpenMP kernels on a GPU -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "OpenMP/Kernel.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Support/Regex.h"
+#include <cstdlib>
+
+using namespace llvm;
+using namespace slipstream;
+
+SmallVector<Function *> slipstream::getKernels(Module &M) {
+  SmallVector<Function *> Kernels;
+  if (M.getModuleFlag("openmp-device"))
+    for (Function &F : M)
+      if (F.hasFnAttribute("kernel") && !F.isDeclaration())
+        Kernels.push_back(&F);
+  return Kernels;
+}
+
+static std::string demangleWithoutParameters(const std::string &Symbol) {
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Symbol.c_str()) || !Demangler.isFunction())
+    return Symbol;
+  std::unique_ptr<char, decltype(&std::free)> Name(
+      Demangler.getFunctionName(nullptr, nullptr), &std::free);
+  return Name.get();
+}
+
+std::string slipstream::getSourceName(const Function &Kernel) {
+  static const Regex Symbol(
+      "^__omp_offloading_[0-9a-f]+_[0-9a-f]+_(.+)_l([0-9]+)(_[0-9]+)?$");
+  SmallVector<StringRef, 4> Parts;
+  if (!Symbol.match(Kernel.getName(), &Parts))
+    return Kernel.getName().str();
+  return (demangleWithoutParameters(Parts[1].str()) + ":" + Parts[2]).str();
+}
+
+static constexpr StringLiteral LoweredAttribute = "slipstream-lowered";
+
+void slipstream::markLowered(Function &F) { F.addFnAttr(LoweredAttribute); }
+
+bool slipstream::isLowered(const Function &F) {
+  return F.hasFnAttribute(LoweredAttribute);
+}
+
+std::optional<ExecutionMode>
+slipstream::getExecutionMode(const Value &Environment) {
+  constexpr unsigned ConfigurationField = 0, ModeField = 2;
+  const auto *GV = dyn_cast<GlobalVariable>(Environment.stripPointerCasts());
+  if (!GV || !GV->isConstant() || !GV->hasDefinitiveInitializer())
+    return std::nullopt;
+  const Constant *Configuration =
+      GV->getInitializer()->getAggregateElement(ConfigurationField);
+  if (!Configuration || !Configuration->getType()->isStructTy())
+    return std::nullopt;
+  const auto *Mode = dyn_cast_or_null<ConstantInt>(
+      Configuration->getAggregateElement(ModeField));
+  if (!Mode)
+    return std::nullopt;
+  switch (Mode->getLimitedValue()) {
+  case omp::OMP_TGT_EXEC_MODE_SPMD:
+    return ExecutionMode::SPMD;
+  case omp::OMP_TGT_EXEC_MODE_GENERIC:
+  case omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD:
+    return ExecutionMode::Generic;
+  default:
+    return std::nullopt;
+  }
+}

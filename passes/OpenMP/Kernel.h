@@ -1,0 +1,45 @@
+//===- Kernel.h - OpenMP kernels on a GPU -----------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Finds the kernels of a module, and reads their names and environments.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_OPENMP_KERNEL_H
+#define SLIPSTREAM_OPENMP_KERNEL_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/Module.h"
+#include <optional>
+#include <string>
+
+namespace slipstream {
+
+/// The OpenMP kernels that \p M defines; none unless it is a device module.
+llvm::SmallVector<llvm::Function *> getKernels(llvm::Module &M);
+
+/// `function:line`, where the kernel's `target` construct stands. Unlike the
+/// symbol, it is the same on every machine.
+std::string getSourceName(const llvm::Function &Kernel);
+
+/// Records that a kernel, or a copy of its helper, needs the runtime no more.
+void markLowered(llvm::Function &F);
+bool isLowered(const llvm::Function &F);
+
+enum class ExecutionMode {
+  /// One thread of a team runs the code outside parallel regions.
+  Generic,
+  /// Every thread runs that code, each with its own copy of the locals.
+  SPMD,
+};
+
+/// Reads the mode from a kernel environment, if \p Environment is one.
+std::optional<ExecutionMode> getExecutionMode(const llvm::Value &Environment);
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_OPENMP_KERNEL_H

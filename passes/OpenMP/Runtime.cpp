@@ -1,0 +1,269 @@
+//===- Runtime.cpp - Calls to the device runtime --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "OpenMP/Runtime.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Frontend/OpenMP/OMPConstants.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace slipstream;
+using omp::OMPScheduleType;
+
+namespace {
+struct RoutineInfo {
+  Routine Kind;
+  /// The result and then the parameters: v is void, p a pointer, i an i32 and
+  /// l an i64. Empty where nothing here depends on the signature.
+  StringRef Signature;
+};
+} // namespace
+
+static const StringMap<RoutineInfo> &getRoutines() {
+  using R = Routine;
+  static const StringMap<RoutineInfo> Routines = {
+      {"__kmpc_target_init", {R::KernelInit, "ipp"}},
+      {"__kmpc_target_deinit", {R::KernelDeinit, "v"}},
+      {"__kmpc_parallel_51", {R::Parallel, "vpiiiipppl"}},
+      {"__kmpc_parallel_60", {R::Parallel, "vpiiiipppli"}},
+      {"__kmpc_distribute_static_init_4", {R::DistributeInit, "vpiippppii"}},
+      {"__kmpc_distribute_static_init_4u", {R::DistributeInit, "vpiippppii"}},
+      {"__kmpc_distribute_static_init_8", {R::DistributeInit, "vpiippppll"}},
+      {"__kmpc_distribute_static_init_8u", {R::DistributeInit, "vpiippppll"}},
+      {"__kmpc_for_static_init_4", {R::ForInit, "vpiippppii"}},
+      {"__kmpc_for_static_init_4u", {R::ForInit, "vpiippppii"}},
+      {"__kmpc_for_static_init_8", {R::ForInit, "vpiippppll"}},
+      {"__kmpc_for_static_init_8u", {R::ForInit, "vpiippppll"}},
+      {"__kmpc_dispatch_init_4", {R::DispatchInit, "vpiiiiii"}},
+      {"__kmpc_dispatch_init_4u", {R::DispatchInit, "vpiiiiii"}},
+      {"__kmpc_dispatch_init_8", {R::DispatchInit, "vpiillll"}},
+      {"__kmpc_dispatch_init_8u", {R::DispatchInit, "vpiillll"}},
+      {"__kmpc_dispatch_next_4", {R::DispatchNext, "ipipppp"}},
+      {"__kmpc_dispatch_next_4u", {R::DispatchNext, "ipipppp"}},
+      {"__kmpc_dispatch_next_8", {R::DispatchNext, "ipipppp"}},
+      {"__kmpc_dispatch_next_8u", {R::DispatchNext, "ipipppp"}},
+      {"__kmpc_distribute_static_fini", {R::EndConstruct, "vpi"}},
+      {"__kmpc_for_static_fini", {R::EndConstruct, "vpi"}},
+      {"__kmpc_dispatch_deinit", {R::EndConstruct, "vpi"}},
+      {"__kmpc_end_master", {R::EndConstruct, "vpi"}},
+      {"__kmpc_end_masked", {R::EndConstruct, "vpi"}},
+      {"__kmpc_end_single", {R::EndConstruct, "vpi"}},
+      {"__kmpc_push_proc_bind", {R::EndConstruct, "vpii"}},
+      {"__kmpc_nvptx_parallel_reduce_nowait_v2", {R::Reduction, ""}},
+      {"__kmpc_nvptx_teams_reduce_nowait_v2", {R::Reduction, ""}},
+      {"__kmpc_reduction_get_fixed_buffer", {R::Reduction, ""}},
+      {"__kmpc_barrier", {R::Barrier, "vpi"}},
+      {"__kmpc_flush", {R::Flush, "vp"}},
+      {"__kmpc_master", {R::FirstThread, "ipi"}},
+      {"__kmpc_single", {R::FirstThread, "ipi"}},
+      {"__kmpc_masked", {R::Masked, "ipii"}},
+      {"__kmpc_alloc_shared", {R::AllocShared, "pl"}},
+      {"__kmpc_free_shared", {R::FreeShared, "vpl"}},
+      {"__kmpc_global_thread_num", {R::ThreadNum, "ip"}},
+      {"__kmpc_get_hardware_num_threads_in_block", {R::BlockSize, "i"}},
+      {"omp_get_thread_num", {R::ThreadNum, "i"}},
+      {"omp_get_num_threads", {R::NumThreads, "i"}},
+      {"omp_get_max_threads", {R::BlockSize, "i"}},
+      {"omp_get_thread_limit", {R::BlockSize, "i"}},
+      {"omp_get_team_num", {R::TeamNum, "i"}},
+      {"omp_get_num_teams", {R::NumTeams, "i"}},
+      {"omp_get_level", {R::Level, "i"}},
+      // At most one level is active, so these two agree.
+      {"omp_get_active_level", {R::ActiveLevel, "i"}},
+      {"omp_in_parallel", {R::ActiveLevel, "i"}},
+      {"omp_get_ancestor_thread_num", {R::AncestorThreadNum, "ii"}},
+      {"omp_get_team_size", {R::TeamSize, "ii"}},
+      {"omp_get_cancellation", {R::Stateless, ""}},
+      {"omp_get_default_device", {R::Stateless, ""}},
+      {"omp_get_device_num", {R::Stateless, ""}},
+      {"omp_get_dynamic", {R::Stateless, ""}},
+      {"omp_get_initial_device", {R::Stateless, ""}},
+      {"omp_get_max_task_priority", {R::Stateless, ""}},
+      {"omp_get_nested", {R::Stateless, ""}},
+      {"omp_get_num_devices", {R::Stateless, ""}},
+      {"omp_get_num_places", {R::Stateless, ""}},
+      {"omp_get_num_procs", {R::Stateless, ""}},
+      {"omp_get_place_num", {R::Stateless, ""}},
+      {"omp_get_proc_bind", {R::Stateless, ""}},
+      {"omp_get_wtick", {R::Stateless, ""}},
+      {"omp_get_wtime", {R::Stateless, ""}},
+      {"omp_is_initial_device", {R::Stateless, ""}},
+      {"__assert_fail", {R::Stateless, ""}},
+      {"__llvm_omp_vprintf", {R::Stateless, ""}},
+  };
+  return Routines;
+}
+
+static bool hasReservedName(StringRef Name) {
+  return Name.starts_with("omp_") || Name.starts_with("ompx_") ||
+         Name.starts_with("__kmpc_") || Name.starts_with("llvm_omp_") ||
+         Name.starts_with("__llvm_omp_") || Name.starts_with("_ZN4ompx");
+}
+
+static char getTypeLetter(const Type *Ty) {
+  if (Ty->isVoidTy())
+    return 'v';
+  if (Ty->isPointerTy())
+    return Ty->getPointerAddressSpace() == 0 ? 'p' : '?';
+  if (Ty->isIntegerTy(32))
+    return 'i';
+  return Ty->isIntegerTy(64) ? 'l' : '?';
+}
+
+static bool isWellFormed(const CallBase &Call, const RoutineInfo &Info) {
+  if (Info.Signature.empty())
+    return true;
+  const auto *Plain = dyn_cast<CallInst>(&Call);
+  if (!Plain || Plain->isMustTailCall() ||
+      !equal(map_range(Call.getFunctionType()->subtypes(), getTypeLetter),
+             Info.Signature))
+    return false;
+  switch (Info.Kind) {
+  case Routine::Parallel:
+    return ParallelCall(Call).isWellFormed();
+  case Routine::DistributeInit:
+  case Routine::ForInit:
+    return StaticInitCall(Call).isWellFormed();
+  case Routine::DispatchInit:
+    return DispatchInitCall(Call).isWellFormed();
+  default:
+    return true;
+  }
+}
+
+Routine slipstream::classifyCall(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || Callee->isIntrinsic())
+    return Routine::None;
+  auto Found = getRoutines().find(Callee->getName());
+  if (Found == getRoutines().end())
+    return hasReservedName(Callee->getName()) ? Routine::Unsupported
+                                              : Routine::None;
+  return isWellFormed(Call, Found->second) ? Found->second.Kind
+                                           : Routine::Unsupported;
+}
+
+bool slipstream::isRuntimeState(const GlobalVariable &GV) {
+  StringRef Name = GV.getName();
+  return Name.starts_with("_ZN4ompx5state") || Name == "IsSPMDMode" ||
+         Name.contains("SharedMemorySmartStack") ||
+         Name.contains("KernelEnvironmentPtr");
+}
+
+StringRef slipstream::getConstructName(const CallBase &Call) {
+  StringRef Name = Call.getCalledOperand()->getName();
+  return StringSwitch<StringRef>(Name)
+      .StartsWith("__kmpc_critical", "critical")
+      .StartsWith("__kmpc_warp_active_thread_mask", "critical")
+      .StartsWith("__kmpc_omp_task", "task")
+      .StartsWith("__kmpc_task", "task")
+      .StartsWith("__kmpc_dispatch_init", "ordered")
+      .StartsWith("__kmpc_ordered", "ordered")
+      .StartsWith("__kmpc_cancel", "cancel")
+      .Default(Name);
+}
+
+bool RuntimeCallView::hasSignedSuffix() const {
+  return !Call.getCalledFunction()->getName().ends_with("u");
+}
+
+bool ParallelCall::isWellFormed() const {
+  // A strict num_threads must fail when it cannot be met.
+  constexpr unsigned CaptureCount = 8, Strict = 9;
+  if (Call.arg_size() > Strict && !match(arg(Strict), m_Zero()))
+    return false;
+  const Function *Region = getRegion();
+  if (!Region || Region->isVarArg() || !Region->getReturnType()->isVoidTy() ||
+      Region->arg_size() < FirstCapture ||
+      !match(arg(CaptureCount),
+             m_SpecificInt(Region->arg_size() - FirstCapture)))
+    return false;
+  return all_of(Region->args(), [](const Argument &A) {
+    if (A.getType()->isPointerTy())
+      return !A.hasPointeeInMemoryValueAttr();
+    return A.getArgNo() >= FirstCapture && A.getType()->isIntegerTy(64);
+  });
+}
+
+Value *ParallelCall::getIfClause() const {
+  return match(arg(2), m_One()) ? nullptr : arg(2);
+}
+
+Value *ParallelCall::getNumThreadsClause() const {
+  return match(arg(3), m_AllOnes()) ? nullptr : arg(3);
+}
+
+Function *ParallelCall::getRegion() const {
+  return dyn_cast<Function>(arg(5)->stripPointerCasts());
+}
+
+/// Every thread takes its chunks in order here, which suits both modifiers.
+static OMPScheduleType getScheduleType(const Value *Schedule) {
+  const auto *Constant = dyn_cast<ConstantInt>(Schedule);
+  if (!Constant)
+    return OMPScheduleType::None;
+  return static_cast<OMPScheduleType>(
+      Constant->getZExtValue() &
+      ~static_cast<uint64_t>(OMPScheduleType::MonotonicityMask));
+}
+
+static std::optional<ScheduleKind> getStaticKind(const Value *Schedule) {
+  switch (getScheduleType(Schedule)) {
+  case OMPScheduleType::UnorderedStatic:
+  case OMPScheduleType::OrderedDistribute:
+    return ScheduleKind::Blocked;
+  case OMPScheduleType::UnorderedStaticChunked:
+  case OMPScheduleType::UnorderedStaticBalancedChunked:
+  case OMPScheduleType::OrderedDistributeChunked:
+    return ScheduleKind::Chunked;
+  default:
+    return std::nullopt;
+  }
+}
+
+bool StaticInitCall::isWellFormed() const {
+  return getStaticKind(arg(2)) && match(arg(7), m_One());
+}
+
+ScheduleKind StaticInitCall::getKind() const { return *getStaticKind(arg(2)); }
+
+bool StaticInitCall::hasDefaultChunk() const {
+  const Value *Chunk = getChunk();
+  if (const auto *Widened = dyn_cast<CastInst>(Chunk))
+    Chunk = Widened->getOperand(0);
+  const auto *Query = dyn_cast<CallInst>(Chunk);
+  return Query && Query->getCalledOperand()->getName() ==
+                      "__kmpc_get_hardware_num_threads_in_block";
+}
+
+bool DispatchInitCall::isWellFormed() const {
+  // `runtime` is static with chunk 1 on a device until omp_set_schedule, which
+  // is unsupported.
+  return match(arg(5), m_One()) &&
+         is_contained({OMPScheduleType::UnorderedDynamicChunked,
+                       OMPScheduleType::UnorderedGuidedChunked,
+                       OMPScheduleType::UnorderedRuntime,
+                       OMPScheduleType::UnorderedAuto},
+                      getScheduleType(arg(2)));
+}
+
+IntegerType *DispatchNextCall::getIndexType() const {
+  bool IsWide = Call.getCalledFunction()->getName().contains('8');
+  return Type::getIntNTy(Call.getContext(), IsWide ? 64 : 32);
+}
+
+std::optional<uint64_t> AllocSharedCall::getSize() const {
+  if (const auto *Size = dyn_cast<ConstantInt>(arg(0)))
+    return Size->getZExtValue();
+  return std::nullopt;
+}
+
+Align AllocSharedCall::getAlign() const {
+  constexpr uint64_t RuntimeAlignment = 16;
+  return Call.getRetAlign().value_or(Align(RuntimeAlignment));
+}

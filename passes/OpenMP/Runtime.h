@@ -1,0 +1,184 @@
+//===- Runtime.h - Calls to the device runtime ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Typed views of calls to the OpenMP device runtime. A routine is recognised
+/// by name and signature, whether or not the runtime has been linked in.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_OPENMP_RUNTIME_H
+#define SLIPSTREAM_OPENMP_RUNTIME_H
+
+#include "llvm/IR/Instructions.h"
+#include <optional>
+
+namespace slipstream {
+
+enum class Routine {
+  /// Not a call to the runtime.
+  None,
+  /// A routine that has no view here, or a call of an unexpected form.
+  Unsupported,
+  /// Works whether or not the kernel has set the runtime up.
+  Stateless,
+  /// Ends a construct and does nothing.
+  EndConstruct,
+  KernelInit,
+  KernelDeinit,
+  Parallel,
+  DistributeInit,
+  ForInit,
+  DispatchInit,
+  DispatchNext,
+  Reduction,
+  Barrier,
+  Flush,
+  /// `master` and `single`: true on the first thread.
+  FirstThread,
+  Masked,
+  AllocShared,
+  FreeShared,
+  ThreadNum,
+  NumThreads,
+  BlockSize,
+  TeamNum,
+  NumTeams,
+  Level,
+  ActiveLevel,
+  AncestorThreadNum,
+  TeamSize,
+};
+
+/// The routine that \p Call enters. Unless that is None or Unsupported, the
+/// routine's view below may be constructed.
+Routine classifyCall(const llvm::CallBase &Call);
+
+/// Whether \p GV is state that the runtime sets up at the start of a kernel.
+bool isRuntimeState(const llvm::GlobalVariable &GV);
+
+/// The source construct that \p Call stands for, or else its callee's name.
+llvm::StringRef getConstructName(const llvm::CallBase &Call);
+
+class RuntimeCallView {
+public:
+  explicit RuntimeCallView(const llvm::CallBase &Call) : Call(Call) {}
+
+protected:
+  llvm::Value *arg(unsigned Index) const { return Call.getArgOperand(Index); }
+  /// Whether the routine's name ends in 4 or 8, not in 4u or 8u.
+  bool hasSignedSuffix() const;
+
+  const llvm::CallBase &Call;
+};
+
+class KernelInitCall : public RuntimeCallView {
+public:
+  /// What the call returns to threads that run the user's code.
+  static constexpr int UserCodeThread = -1;
+
+  using RuntimeCallView::RuntimeCallView;
+  llvm::Value *getEnvironment() const { return arg(0); }
+};
+
+class ParallelCall : public RuntimeCallView {
+public:
+  /// The region takes two pointers to thread numbers, then its captures.
+  static constexpr unsigned FirstCapture = 2;
+
+  using RuntimeCallView::RuntimeCallView;
+  bool isWellFormed() const;
+
+  /// The i32 value of the clause, or null if it cannot limit the team.
+  llvm::Value *getIfClause() const;
+  llvm::Value *getNumThreadsClause() const;
+  bool mayLeaveThreadsIdle() const {
+    return getIfClause() || getNumThreadsClause();
+  }
+
+  llvm::Function *getRegion() const;
+  /// An array with one pointer-sized slot for each capture.
+  llvm::Value *getCaptures() const { return arg(7); }
+};
+
+/// How a loop's iterations are dealt out.
+enum class ScheduleKind {
+  /// One block of about equal size each.
+  Blocked,
+  /// Chunks of a given size, round robin.
+  Chunked,
+};
+
+/// Gives the caller its share of a `distribute` or `for` loop. The bounds are
+/// inclusive, and go in and come out through their slots.
+class StaticInitCall : public RuntimeCallView {
+public:
+  using RuntimeCallView::RuntimeCallView;
+  bool isWellFormed() const;
+
+  bool isSigned() const { return hasSignedSuffix(); }
+  ScheduleKind getKind() const;
+  llvm::Value *getIsLastSlot() const { return arg(3); }
+  llvm::Value *getLowerSlot() const { return arg(4); }
+  llvm::Value *getUpperSlot() const { return arg(5); }
+  llvm::Value *getStrideSlot() const { return arg(6); }
+  llvm::Value *getChunk() const { return arg(8); }
+
+  /// Whether the front end chose the chunk, for want of a `dist_schedule`.
+  bool hasDefaultChunk() const;
+};
+
+/// Starts a loop whose chunks any thread may take, each at least as large as
+/// the chunk size.
+class DispatchInitCall : public RuntimeCallView {
+public:
+  using RuntimeCallView::RuntimeCallView;
+  bool isWellFormed() const;
+
+  bool isSigned() const { return hasSignedSuffix(); }
+  llvm::Value *getLower() const { return arg(3); }
+  llvm::Value *getUpper() const { return arg(4); }
+  llvm::Value *getChunk() const { return arg(6); }
+};
+
+/// Takes the next chunk of such a loop, and returns 0 when none is left.
+class DispatchNextCall : public RuntimeCallView {
+public:
+  using RuntimeCallView::RuntimeCallView;
+
+  bool isSigned() const { return hasSignedSuffix(); }
+  llvm::IntegerType *getIndexType() const;
+  llvm::Value *getIsLastSlot() const { return arg(2); }
+  llvm::Value *getLowerSlot() const { return arg(3); }
+  llvm::Value *getUpperSlot() const { return arg(4); }
+  llvm::Value *getStrideSlot() const { return arg(5); }
+};
+
+class MaskedCall : public RuntimeCallView {
+public:
+  using RuntimeCallView::RuntimeCallView;
+  llvm::Value *getFilter() const { return arg(2); }
+};
+
+/// A query about one nesting level: AncestorThreadNum or TeamSize.
+class LevelQueryCall : public RuntimeCallView {
+public:
+  using RuntimeCallView::RuntimeCallView;
+  llvm::Value *getLevel() const { return arg(0); }
+};
+
+/// Allocates a local that the front end thinks other threads may see.
+class AllocSharedCall : public RuntimeCallView {
+public:
+  using RuntimeCallView::RuntimeCallView;
+  /// In bytes, unless it is only known at run time.
+  std::optional<uint64_t> getSize() const;
+  llvm::Align getAlign() const;
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_OPENMP_RUNTIME_H

@@ -1,0 +1,55 @@
+//===- Compat.h - Differences between LLVM releases -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The only file that tests the LLVM version.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_SUPPORT_COMPAT_H
+#define SLIPSTREAM_SUPPORT_COMPAT_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include <string>
+
+#if LLVM_VERSION_MAJOR >= 22
+#include "llvm/Plugins/PassPlugin.h"
+#else
+#include "llvm/Passes/PassPlugin.h"
+#endif
+
+namespace slipstream::compat {
+
+#if LLVM_VERSION_MAJOR >= 22
+
+/// What AbstractAttribute::getName returns.
+using AttributeName = llvm::StringRef;
+
+inline void createNVPTXBarrier(llvm::IRBuilderBase &B, bool Aligned) {
+  B.CreateIntrinsic(Aligned ? llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all
+                            : llvm::Intrinsic::nvvm_barrier_cta_sync_all,
+                    {}, {B.getInt32(0)});
+}
+
+#else
+
+using AttributeName = const std::string;
+
+inline void createNVPTXBarrier(llvm::IRBuilderBase &B, bool Aligned) {
+  if (Aligned)
+    B.CreateIntrinsic(llvm::Intrinsic::nvvm_barrier0, {}, {});
+  else
+    B.CreateIntrinsic(llvm::Intrinsic::nvvm_barrier_sync, {}, {B.getInt32(0)});
+}
+
+#endif
+
+} // namespace slipstream::compat
+
+#endif // SLIPSTREAM_SUPPORT_COMPAT_H

@@ -1,0 +1,116 @@
+//===- GPUTarget.cpp - NVPTX and AMDGPU -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Target/GPUTarget.h"
+#include "Support/Compat.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+static Value *readRegister(IRBuilderBase &B, Intrinsic::ID ID,
+                           const Twine &Name) {
+  return B.CreateIntrinsic(B.getInt32Ty(), ID, {}, nullptr, Name);
+}
+
+namespace {
+class NVPTX final : public GPUTarget {
+  Value *createThreadId(IRBuilderBase &B) const override {
+    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_tid_x, "thread");
+  }
+  Value *createBlockSize(IRBuilderBase &B) const override {
+    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_ntid_x, "block.size");
+  }
+  Value *createBlockId(IRBuilderBase &B) const override {
+    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_ctaid_x, "block");
+  }
+  Value *createBlockCount(IRBuilderBase &B) const override {
+    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_nctaid_x, "blocks");
+  }
+  void createBarrier(IRBuilderBase &B, bool Aligned) const override {
+    compat::createNVPTXBarrier(B, Aligned);
+  }
+  void createDeviceFence(IRBuilderBase &B) const override {
+    B.CreateIntrinsic(B.getVoidTy(), Intrinsic::nvvm_membar_gl, {});
+  }
+};
+
+class AMDGPU final : public GPUTarget {
+  /// Offsets into HSA's dispatch packet, which unlike the implicit arguments
+  /// is the same in every code object version.
+  static constexpr unsigned WorkgroupSizeOffset = 4, GridSizeOffset = 12;
+
+  static Value *readDispatchPacket(IRBuilderBase &B, Type *Ty,
+                                   unsigned Offset) {
+    Value *Packet = B.CreateIntrinsic(Intrinsic::amdgcn_dispatch_ptr, {}, {});
+    LoadInst *Field = B.CreateAlignedLoad(
+        Ty, B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Packet, Offset),
+        Align(4));
+    Field->setMetadata(LLVMContext::MD_invariant_load,
+                       MDNode::get(B.getContext(), {}));
+    return Field;
+  }
+
+  static void createFence(IRBuilderBase &B, AtomicOrdering Ordering,
+                          StringRef Scope) {
+    B.CreateFence(Ordering, B.getContext().getOrInsertSyncScopeID(Scope));
+  }
+
+  Value *createThreadId(IRBuilderBase &B) const override {
+    return readRegister(B, Intrinsic::amdgcn_workitem_id_x, "thread");
+  }
+  Value *createBlockSize(IRBuilderBase &B) const override {
+    return B.CreateZExt(
+        readDispatchPacket(B, B.getInt16Ty(), WorkgroupSizeOffset),
+        B.getInt32Ty(), "block.size");
+  }
+  Value *createBlockId(IRBuilderBase &B) const override {
+    return readRegister(B, Intrinsic::amdgcn_workgroup_id_x, "block");
+  }
+  Value *createBlockCount(IRBuilderBase &B) const override {
+    // The runtime launches whole blocks.
+    Value *Threads = readDispatchPacket(B, B.getInt32Ty(), GridSizeOffset);
+    return B.CreateExactUDiv(Threads, createBlockSize(B), "blocks");
+  }
+  void createBarrier(IRBuilderBase &B, bool) const override {
+    createFence(B, AtomicOrdering::Release, "workgroup");
+    B.CreateIntrinsic(B.getVoidTy(), Intrinsic::amdgcn_s_barrier, {});
+    createFence(B, AtomicOrdering::Acquire, "workgroup");
+  }
+  void createDeviceFence(IRBuilderBase &B) const override {
+    createFence(B, AtomicOrdering::SequentiallyConsistent, "agent");
+  }
+};
+} // namespace
+
+const GPUTarget *GPUTarget::get(const Module &M) {
+  static const NVPTX Nvidia;
+  static const AMDGPU AMD;
+  switch (Triple(M.getTargetTriple()).getArch()) {
+  case Triple::nvptx64:
+    return &Nvidia;
+  case Triple::amdgcn:
+    return &AMD;
+  default:
+    return nullptr;
+  }
+}
+
+bool GPUTarget::isBarrier(const Function &Callee) {
+  StringRef Name = Callee.getName();
+  return Name.starts_with("llvm.nvvm.bar") ||
+         Name.starts_with("llvm.amdgcn.s.barrier");
+}
+
+bool GPUTarget::isVendorRoutine(const Function &Callee) {
+  StringRef Name = Callee.getName();
+  return Name.starts_with("__nv_") || Name.starts_with("__nvvm_") ||
+         Name.starts_with("__ocml_") || Name.starts_with("__ockl_") ||
+         Name == "__assertfail";
+}

@@ -1,0 +1,49 @@
+//===- GPUTarget.h - NVPTX and AMDGPU ---------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// What the passes need from a GPU, in terms that both vendors share. OpenMP
+/// launches use only the first dimension of the grid and of the block.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_TARGET_GPUTARGET_H
+#define SLIPSTREAM_TARGET_GPUTARGET_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace slipstream {
+
+class GPUTarget {
+public:
+  /// Returns null unless \p M is compiled for a GPU.
+  static const GPUTarget *get(const llvm::Module &M);
+
+  /// Whether \p Callee is an intrinsic that makes threads wait for each other.
+  static bool isBarrier(const llvm::Function &Callee);
+
+  /// Whether \p Callee belongs to a vendor's device library.
+  static bool isVendorRoutine(const llvm::Function &Callee);
+
+  virtual ~GPUTarget() = default;
+
+  /// Each of these four is an i32.
+  virtual llvm::Value *createThreadId(llvm::IRBuilderBase &B) const = 0;
+  virtual llvm::Value *createBlockSize(llvm::IRBuilderBase &B) const = 0;
+  virtual llvm::Value *createBlockId(llvm::IRBuilderBase &B) const = 0;
+  virtual llvm::Value *createBlockCount(llvm::IRBuilderBase &B) const = 0;
+
+  /// Waits for the threads of the block that have not exited, and orders their
+  /// memory accesses. \p Aligned promises that all reach this very instruction.
+  virtual void createBarrier(llvm::IRBuilderBase &B, bool Aligned) const = 0;
+
+  /// Orders the thread's memory accesses as the whole device sees them.
+  virtual void createDeviceFence(llvm::IRBuilderBase &B) const = 0;
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_TARGET_GPUTARGET_H

@@ -1,0 +1,47 @@
+//===- Pipeline.cpp - The whole pipeline as one pass ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Pipeline.h"
+#include "Device/CarryDivisions.h"
+#include "OpenMP/Kernel.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+ParameterTable PipelineOptions::parameters() {
+  ParameterTable Table = {
+      {"level", Parameter::Level{&Level},
+       "O0 does nothing; Os and Oz do not carry divisions"}};
+  Table.append(Lowering.parameters());
+  Table.append({{"carry-divisions", Parameter::Flag{&CarryDivisions},
+                 "run slip-carry-divisions"},
+                {"help", Parameter::Flag{&Help}, "print this list"}});
+  return Table;
+}
+
+static void printHelp(raw_ostream &OS) {
+  OS << "Slipstream's passes; separate parameters by ';'\n\n";
+#define MODULE_PASS_WITH_PARAMS(NAME, CLASS, OPTIONS, HELP)                    \
+  OS << NAME "<...>: " HELP "\n";                                              \
+  printParameterHelp(OS, OPTIONS().parameters());
+#define MODULE_PASS(NAME, CLASS, HELP) OS << NAME ": " HELP "\n";
+#define FUNCTION_PASS MODULE_PASS
+#include "PassRegistry.def"
+}
+
+PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  if (Options.Help)
+    printHelp(outs());
+  OptimizationLevel Level = Options.Level.value_or(OptimizationLevel::O2);
+  if (Level == OptimizationLevel::O0 || getKernels(M).empty())
+    return PreservedAnalyses::all();
+
+  ModulePassManager Passes;
+  Passes.addPass(LowerKernelsPass(Options.Lowering));
+  if (Options.CarryDivisions && !Level.isOptimizingForSize())
+    Passes.addPass(createModuleToFunctionPassAdaptor(CarryDivisionsPass()));
+  return Passes.run(M, MAM);
+}

@@ -1,0 +1,50 @@
+//===- Pipeline.h - The whole pipeline as one pass --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// `slipstream<...>`: the plugin's passes in their order.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_PLUGIN_PIPELINE_H
+#define SLIPSTREAM_PLUGIN_PIPELINE_H
+
+#include "Device/LowerKernels.h"
+#include "Support/Parameters.h"
+#include "llvm/IR/PassManager.h"
+
+namespace slipstream {
+
+struct PipelineOptions {
+  /// Unset: the compiler's own level, or O2 under `opt`.
+  std::optional<llvm::OptimizationLevel> Level;
+  LowerKernelsOptions Lowering;
+  bool CarryDivisions = true;
+  bool Help = false;
+
+  ParameterTable parameters();
+};
+
+class SlipstreamPass : public llvm::PassInfoMixin<SlipstreamPass> {
+public:
+  explicit SlipstreamPass(PipelineOptions Options)
+      : Options(std::move(Options)) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+  void
+  printPipeline(llvm::raw_ostream &OS,
+                llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) {
+    printPass(OS, MapName(name()), Options);
+  }
+
+private:
+  PipelineOptions Options;
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_PLUGIN_PIPELINE_H
