@@ -1,0 +1,67 @@
+; Only a kernel whose environment is a constant that says SPMD is lowered.
+; RUN: %nvptx %s > %t.ll
+; RUN: %unchanged(slipstream) && FileCheck %s --implicit-check-not=remark: < %t.remarks
+
+; CHECK: remark: {{.*}} 'generic' {{.*}} because it runs code outside a parallel loop or region; write it as one {{.*}} [SequentialCode]
+; CHECK: remark: {{.*}} 'converted' {{.*}} [SequentialCode]
+; CHECK: remark: {{.*}} 'unknown_mode' {{.*}} [UnfamiliarKernel]
+; CHECK: remark: {{.*}} 'mutable' {{.*}} [UnfamiliarKernel]
+; CHECK: remark: {{.*}} 'replaceable' {{.*}} [UnfamiliarKernel]
+; CHECK: remark: {{.*}} 'external' {{.*}} [UnfamiliarKernel]
+; CHECK: remark: {{.*}} 'scalar' {{.*}} [UnfamiliarKernel]
+; CHECK: remark: {{.*}} 'short' {{.*}} [UnfamiliarKernel]
+; CHECK: remark: {{.*}} 'argument' {{.*}} [UnfamiliarKernel]
+
+@generic.environment = constant { { i8, i8, i8 } } { { i8, i8, i8 } { i8 1, i8 1, i8 1 } }
+define void @generic() "kernel" {
+  call i32 @__kmpc_target_init(ptr @generic.environment, ptr null)
+  ret void
+}
+
+@converted.environment = constant { { i8, i8, i8 } } { { i8, i8, i8 } { i8 0, i8 1, i8 3 } }
+define void @converted() "kernel" {
+  call i32 @__kmpc_target_init(ptr @converted.environment, ptr null)
+  ret void
+}
+
+@unknown_mode.environment = constant { { i8, i8, i8 } } { { i8, i8, i8 } { i8 0, i8 1, i8 77 } }
+define void @unknown_mode() "kernel" {
+  call i32 @__kmpc_target_init(ptr @unknown_mode.environment, ptr null)
+  ret void
+}
+
+@mutable.environment = global { { i8, i8, i8 } } { { i8, i8, i8 } { i8 0, i8 1, i8 2 } }
+define void @mutable() "kernel" {
+  call i32 @__kmpc_target_init(ptr @mutable.environment, ptr null)
+  ret void
+}
+
+@replaceable.environment = weak constant { { i8, i8, i8 } } { { i8, i8, i8 } { i8 0, i8 1, i8 2 } }
+define void @replaceable() "kernel" {
+  call i32 @__kmpc_target_init(ptr @replaceable.environment, ptr null)
+  ret void
+}
+
+@external.environment = external constant %environment
+define void @external() "kernel" {
+  call i32 @__kmpc_target_init(ptr @external.environment, ptr null)
+  ret void
+}
+
+@scalar.environment = constant i32 2
+define void @scalar() "kernel" {
+  call i32 @__kmpc_target_init(ptr @scalar.environment, ptr null)
+  ret void
+}
+
+@short.environment = constant { { i8 } } zeroinitializer
+define void @short() "kernel" {
+  call i32 @__kmpc_target_init(ptr @short.environment, ptr null)
+  ret void
+}
+
+define ptx_kernel void @argument(ptr %environment, ptr %launch) "kernel" {
+  call i32 @__kmpc_target_init(ptr %environment, ptr %launch)
+  call void @__kmpc_target_deinit()
+  ret void
+}
