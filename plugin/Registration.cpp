@@ -89,6 +89,10 @@ static void registerPassNames(PassInstrumentationCallbacks &Callbacks) {
 
 void slipstream::registerSlipstream(PassBuilder &PB,
                                     const PipelineOptions &Defaults) {
+  // clang 22 loads a plugin twice for AMDGPU.
+  ModulePassManager Probe;
+  if (!errorToBool(PB.parsePassPipeline(Probe, "slipstream")))
+    return;
   if (auto *Callbacks = PB.getPassInstrumentationCallbacks())
     registerPassNames(*Callbacks);
   PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &MAM) {

@@ -94,14 +94,15 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
   for (size_t Index = 0; Index != Model.OutlineCalls.size(); ++Index)
     scanOutline(*Model.OutlineCalls[Index]->getCalledFunction());
 
-  std::optional<ExecutionMode> Mode;
+  std::optional<KernelEnvironment> Environment;
   if (Inits.size() == 1)
-    Mode = getExecutionMode(*KernelInitCall(*Inits.front()).getEnvironment());
-  if (Mode == ExecutionMode::Generic)
+    Environment = KernelEnvironment::read(
+        *KernelInitCall(*Inits.front()).getEnvironment());
+  if (Environment && Environment->Mode == ExecutionMode::Generic)
     return Obstacle{Obstacle::SequentialCode};
   if (Whole.Blocker)
     return *Whole.Blocker;
-  if (!Mode || Unfamiliar)
+  if (!Environment || Unfamiliar)
     return Obstacle{Obstacle::UnfamiliarKernel, Unfamiliar};
 
   // An idle thread skips a region's barriers, so it would reach a later region
@@ -117,6 +118,8 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
     return Obstacle{Obstacle::SharedLocal, Local,
                     Local->getFunction()->getName()};
 
+  Model.Environment = *Environment;
+  Model.ObservesMapping = Whole.hasAny(RuntimeUse::Position);
   Model.LargestLocal = Whole.LargestLocal;
   return Model;
 }

@@ -21,6 +21,7 @@
 
 #include "Analysis/Obstacle.h"
 #include "Analysis/RuntimeUse.h"
+#include "OpenMP/Kernel.h"
 #include "llvm/ADT/SmallVector.h"
 #include <variant>
 
@@ -34,6 +35,7 @@ struct KernelModel {
       RuntimeUse::Teams | RuntimeUse::Parallel | RuntimeUse::Barrier;
 
   llvm::Function *Kernel = nullptr;
+  KernelEnvironment Environment;
   /// The calls that lead to the outline's other functions, callers first. Each
   /// is the only use of its callee.
   llvm::SmallVector<llvm::CallInst *, 4> OutlineCalls;
@@ -43,6 +45,8 @@ struct KernelModel {
   const llvm::CallBase *LargestLocal = nullptr;
   /// Whether a clause may leave some of a block's threads out of a region.
   bool HasIdleThreads = false;
+  /// Whether the code can tell which team or thread runs an iteration.
+  bool ObservesMapping = true;
 };
 
 std::variant<KernelModel, Obstacle>

@@ -178,6 +178,8 @@ public:
 
 private:
   void visitCall(const CallBase &Call, const ModuleFacts &Facts) {
+    if (GPUTarget::mayReadPosition(Call))
+      Assumed.Features |= RuntimeUse::Position;
     if (Call.isInlineAsm())
       return;
     Routine Kind = classifyCall(Call);
@@ -250,6 +252,16 @@ private:
       return RuntimeUse::Barrier | RuntimeUse::Synchronization;
     case Routine::Flush:
       return RuntimeUse::Synchronization;
+    case Routine::FirstThread:
+    case Routine::Masked:
+    case Routine::ThreadNum:
+    case Routine::NumThreads:
+    case Routine::ThreadLimit:
+    case Routine::TeamNum:
+    case Routine::NumTeams:
+    case Routine::AncestorThreadNum:
+    case Routine::TeamSize:
+      return RuntimeUse::Position;
     default:
       return 0;
     }
@@ -304,8 +316,8 @@ RuntimeUseAnalysis::Result RuntimeUseAnalysis::run(Module &M,
 PreservedAnalyses RuntimeUsePrinterPass::run(Module &M,
                                              ModuleAnalysisManager &MAM) {
   static constexpr StringLiteral FeatureNames[] = {
-      "state",       "teams",   "parallel",
-      "worksharing", "barrier", "synchronization"};
+      "state",   "teams",           "parallel", "worksharing",
+      "barrier", "synchronization", "position"};
   const auto &Uses = MAM.getResult<RuntimeUseAnalysis>(M);
   for (const Function &F : M) {
     auto Found = Uses.find(&F);

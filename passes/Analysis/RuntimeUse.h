@@ -38,6 +38,8 @@ struct RuntimeUse {
     Barrier = 1 << 4,
     /// Can order one thread's memory accesses before another's.
     Synchronization = 1 << 5,
+    /// Asks which team or thread it is, or how many there are.
+    Position = 1 << 6,
   };
 
   unsigned Features = 0;

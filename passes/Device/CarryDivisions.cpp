@@ -6,17 +6,17 @@
 
 #include "Device/CarryDivisions.h"
 #include "OpenMP/Kernel.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/BypassSlowDivision.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -24,50 +24,57 @@ using namespace slipstream;
 
 static constexpr const char *PassName = "slip-carry-divisions";
 static constexpr unsigned WideBits = 64, NarrowBits = 32;
+/// The largest divisor whose remainders leave room for a step in 32 bits.
+static constexpr uint64_t MaxSmallDivisor = 1ULL << 31;
 
 namespace {
 /// A divisor that does not change in the loop.
 struct Divisor {
-  /// The magnitude, at least 1, and 32 bits wide if it is sure to fit.
+  /// The magnitude, at least 1. An i32 if it is sure to be small, else an i64.
   Value *Size;
-  /// -1 if the divisor is negative, else 0.
+  /// An i64: -1 if the divisor is negative, else 0.
   Value *SignMask;
+  /// Whether each remainder is sure to fit 32 bits.
+  bool HasNarrowRemainders;
 };
 
 struct Digits {
+  /// An i64, and a value of the type of the divisor's size.
   Value *Quotient = nullptr, *Remainder = nullptr;
 };
 
 class LoopRewriter {
 public:
-  LoopRewriter(Loop &L, const SimplifyQuery &Query,
-               SmallVectorImpl<Instruction *> &MostlyNarrow)
-      : L(L), Query(Query), MostlyNarrow(MostlyNarrow),
+  LoopRewriter(Loop &L, const SimplifyQuery &Query, ScalarEvolution &SE)
+      : L(L), Query(Query), SE(SE),
         B(L.getHeader()->getContext(), InstSimplifyFolder(Query.DL)) {}
 
   /// Returns whether \p Division, which it may erase, was rewritten.
   bool rewrite(BinaryOperator &Division);
 
 private:
-  bool fitsNarrow(Value *V) const;
+  bool fits(Value *V, unsigned Bits) const {
+    return MaskedValueIsZero(V, APInt::getBitsSetFrom(WideBits, Bits), Query);
+  }
   /// The step of \p Index, if \p Division of it is to be carried.
   Value *getStep(PHINode &Index, BinaryOperator &Division) const;
+  bool isPositive(Value *V) const;
   Divisor createDivisor(BinaryOperator &Division);
-  /// Divides by a magnitude, whose type the remainder has.
-  Digits createDivision(Value *X, Value *Size);
   Value *createSigned(Value *Magnitude, const Divisor &D);
+  /// \p X is below 2^32, or below twice a divisor that is not small.
+  Digits createDivision(Value *X, const Divisor &D);
   Digits createCarried(PHINode &Index, Value *Step, const Divisor &D);
-  void replace(BinaryOperator &Division, const Digits &Result);
+  /// Makes the remainder an i64, and notes it if it is narrow.
+  Digits widen(const Digits &Result, const Divisor &D);
 
   Loop &L;
   const SimplifyQuery &Query;
-  /// New 64-bit divisions, whose operands fit 32 bits if the trip count does.
-  SmallVectorImpl<Instruction *> &MostlyNarrow;
+  ScalarEvolution &SE;
   IRBuilder<InstSimplifyFolder> B;
   /// By index, divisor and signedness: `/` and `%` share the digits.
   SmallDenseMap<std::tuple<Value *, Value *, unsigned>, Digits> Carried;
-  /// What the remainders have become, for the next level of a nest.
-  SmallPtrSet<Value *, 4> Remainders;
+  /// What the narrow remainders have become, for the next level of a nest.
+  SmallPtrSet<Value *, 4> NarrowRemainders;
 };
 } // namespace
 
@@ -76,118 +83,121 @@ static bool isSigned(const Instruction &Division) {
          Division.getOpcode() == Instruction::SRem;
 }
 
-static bool isRemainder(const Instruction &Division) {
-  return Division.getOpcode() == Instruction::SRem ||
-         Division.getOpcode() == Instruction::URem;
-}
-
 static Value *stripFreeze(Value *V) {
   match(V, m_Freeze(m_Value(V)));
   return V;
 }
 
-bool LoopRewriter::fitsNarrow(Value *V) const {
-  return V->getType()->getIntegerBitWidth() == NarrowBits ||
-         MaskedValueIsZero(V, APInt::getBitsSetFrom(WideBits, NarrowBits),
-                           Query);
+/// The tests around a nest usually show this of its levels' trip counts.
+bool LoopRewriter::isPositive(Value *V) const {
+  Value *X, *Y;
+  if (match(V, m_SExt(m_Value(X))))
+    return isPositive(X);
+  if (match(V, m_NSWMul(m_Value(X), m_Value(Y))))
+    return isPositive(X) && isPositive(Y);
+  return SE.isLoopEntryGuardedByCond(&L, CmpInst::ICMP_SGT, SE.getSCEV(V),
+                                     SE.getZero(V->getType()));
 }
 
 Divisor LoopRewriter::createDivisor(BinaryOperator &Division) {
   B.SetInsertPoint(L.getLoopPreheader()->getTerminator());
-  bool IsSigned = isSigned(Division);
-  Value *D = Division.getOperand(1), *Narrow;
-  if (match(D, m_ZExt(m_Value(Narrow))) && fitsNarrow(D)) {
-    D = B.CreateZExtOrTrunc(Narrow, B.getIntNTy(NarrowBits));
-    IsSigned = false;
-  } else if (IsSigned && match(D, m_SExt(m_Value(Narrow))) &&
-             Narrow->getType()->getIntegerBitWidth() <= NarrowBits) {
-    D = B.CreateSExt(Narrow, B.getIntNTy(NarrowBits));
+  Value *D = Division.getOperand(1);
+  bool HasNarrowRemainders = fits(D, NarrowBits);
+  bool MayBeNegative =
+      isSigned(Division) && !HasNarrowRemainders && !isPositive(D);
+  if (fits(D, NarrowBits - 1) ||
+      (isSigned(Division) &&
+       ComputeMaxSignificantBits(D, Query.DL) <= NarrowBits)) {
+    D = B.CreateTrunc(D, B.getInt32Ty());
+    HasNarrowRemainders = true;
   }
-  // The loop may run no iteration, and then any divisor is allowed.
+
+  // The loop may never divide, and then any divisor is allowed.
   D = B.CreateFreeze(D);
-  Value *SignMask = B.getIntN(WideBits, 0);
-  if (IsSigned) {
-    SignMask = B.CreateSExt(B.CreateIsNeg(D), SignMask->getType());
+  Value *SignMask = B.getInt64(0);
+  if (MayBeNegative) {
+    SignMask = B.CreateSExt(B.CreateIsNeg(D), B.getInt64Ty());
     D = B.CreateBinaryIntrinsic(Intrinsic::abs, D, B.getFalse());
   }
   return {B.CreateBinaryIntrinsic(Intrinsic::umax, D,
                                   ConstantInt::get(D->getType(), 1)),
-          SignMask};
-}
-
-Digits LoopRewriter::createDivision(Value *X, Value *Size) {
-  Type *SizeTy = Size->getType();
-  if (!fitsNarrow(X)) {
-    Value *Wide = B.CreateZExt(Size, X->getType());
-    Value *Quotient = B.CreateUDiv(X, Wide);
-    if (auto *Division = dyn_cast<BinaryOperator>(Quotient))
-      MostlyNarrow.push_back(Division);
-    return {Quotient,
-            B.CreateTrunc(B.CreateSub(X, B.CreateMul(Quotient, Wide)), SizeTy)};
-  }
-  Type *NarrowTy = B.getIntNTy(NarrowBits);
-  X = B.CreateTrunc(X, NarrowTy);
-  // A divisor past 32 bits goes into X no times.
-  Value *Fits = B.CreateICmpULE(Size, ConstantInt::get(SizeTy, UINT32_MAX));
-  Value *Low = B.CreateSelect(Fits, B.CreateTrunc(Size, NarrowTy),
-                              ConstantInt::get(NarrowTy, 1));
-  Value *Quotient =
-      B.CreateSelect(Fits, B.CreateUDiv(X, Low), ConstantInt::get(NarrowTy, 0));
-  return {Quotient,
-          B.CreateZExt(B.CreateSub(X, B.CreateMul(Quotient, Low)), SizeTy)};
+          SignMask, HasNarrowRemainders};
 }
 
 Value *LoopRewriter::createSigned(Value *Magnitude, const Divisor &D) {
-  Value *Wide = B.CreateZExt(Magnitude, D.SignMask->getType());
+  Value *Wide = B.CreateZExt(Magnitude, B.getInt64Ty());
   return B.CreateSub(B.CreateXor(Wide, D.SignMask), D.SignMask);
+}
+
+Digits LoopRewriter::createDivision(Value *X, const Divisor &D) {
+  Type *Ty = D.Size->getType();
+  X = B.CreateZExtOrTrunc(X, Ty);
+  Value *IsSmall =
+      Ty->isIntegerTy(NarrowBits)
+          ? B.getTrue()
+          : B.CreateICmpULE(D.Size, B.getInt64(MaxSmallDivisor), "is.small");
+  Value *Small = B.CreateSelect(IsSmall, B.CreateTrunc(D.Size, B.getInt32Ty()),
+                                B.getInt32(1));
+  Value *Quotient = B.CreateSelect(
+      IsSmall, B.CreateUDiv(B.CreateTrunc(X, B.getInt32Ty()), Small),
+      B.CreateZExt(B.CreateICmpUGE(X, D.Size), B.getInt32Ty()));
+  return {createSigned(Quotient, D),
+          B.CreateSub(X, B.CreateMul(B.CreateZExt(Quotient, Ty), D.Size))};
 }
 
 Digits LoopRewriter::createCarried(PHINode &Index, Value *Step,
                                    const Divisor &D) {
   BasicBlock *Preheader = L.getLoopPreheader(), *Latch = L.getLoopLatch();
-  Digits First =
-      createDivision(Index.getIncomingValueForBlock(Preheader), D.Size);
-  Digits Stride = createDivision(Step, D.Size);
-  Value *FirstQuotient = createSigned(First.Quotient, D);
-  Value *QuotientStep = createSigned(Stride.Quotient, D);
-  Value *Carry = createSigned(B.getInt32(1), D);
-  // Testing against this cannot overflow, as adding the remainders could.
-  Value *Room = B.CreateSub(D.Size, Stride.Remainder);
+  Type *Ty = D.Size->getType();
+  Digits First = {B.getInt64(0), Index.getIncomingValueForBlock(Preheader)};
+  // A chunk may start anywhere.
+  if (!fits(First.Remainder, NarrowBits)) {
+    Value *Size = B.CreateZExt(D.Size, B.getInt64Ty());
+    Value *Quotient = B.CreateUDiv(First.Remainder, Size);
+    First = {createSigned(Quotient, D),
+             B.CreateSub(First.Remainder, B.CreateMul(Quotient, Size))};
+  }
+  First.Remainder = B.CreateTrunc(First.Remainder, Ty);
+  Step = B.CreateTrunc(Step, Ty);
 
   B.SetInsertPoint(L.getHeader(), L.getHeader()->begin());
-  PHINode *Quotient = B.CreatePHI(Index.getType(), 2, "quotient");
-  PHINode *Remainder = B.CreatePHI(D.Size->getType(), 2, "remainder");
+  PHINode *Base = B.CreatePHI(B.getInt64Ty(), 2, "quotient.before");
+  PHINode *Rest = B.CreatePHI(Ty, 2, "undivided");
+  B.SetInsertPoint(L.getHeader(), L.getHeader()->getFirstInsertionPt());
+  Digits Result = createDivision(Rest, D);
+  Result.Quotient = B.CreateAdd(Base, Result.Quotient, "quotient");
+  Value *NextRest = B.CreateAdd(Result.Remainder, Step);
 
-  B.SetInsertPoint(Latch->getTerminator());
-  Value *Carries = B.CreateICmpUGE(Remainder, Room, "carries");
-  Value *NextQuotient = B.CreateAdd(
-      B.CreateAdd(Quotient, QuotientStep),
-      B.CreateSelect(Carries, Carry, Constant::getNullValue(Carry->getType())));
-  Value *NextRemainder =
-      B.CreateSelect(Carries, B.CreateSub(Remainder, Room),
-                     B.CreateAdd(Remainder, Stride.Remainder));
-  Quotient->addIncoming(FirstQuotient, Preheader);
-  Quotient->addIncoming(NextQuotient, Latch);
-  Remainder->addIncoming(First.Remainder, Preheader);
-  Remainder->addIncoming(NextRemainder, Latch);
-  return {Quotient, Remainder};
+  Base->addIncoming(First.Quotient, Preheader);
+  Base->addIncoming(Result.Quotient, Latch);
+  Rest->addIncoming(First.Remainder, Preheader);
+  Rest->addIncoming(NextRest, Latch);
+  return Result;
 }
 
-void LoopRewriter::replace(BinaryOperator &Division, const Digits &Result) {
-  B.SetInsertPoint(&Division);
-  Value *Remainder = B.CreateZExt(Result.Remainder, Division.getType());
-  Remainders.insert(Remainder);
-  if (isRemainder(Division)) {
-    Division.replaceAllUsesWith(Remainder);
+Digits LoopRewriter::widen(const Digits &Result, const Divisor &D) {
+  Value *Remainder =
+      B.CreateZExt(Result.Remainder, B.getInt64Ty(), "remainder");
+  if (D.HasNarrowRemainders)
+    NarrowRemainders.insert(Remainder);
+  return {Result.Quotient, Remainder};
+}
+
+static void replace(BinaryOperator &Division, const Digits &Result) {
+  if (Division.getOpcode() == Instruction::SRem ||
+      Division.getOpcode() == Instruction::URem) {
+    Division.replaceAllUsesWith(Result.Remainder);
   } else {
     // The front end spells a remainder `x - x / d * d`.
     auto Spelled = m_Sub(
         m_Specific(Division.getOperand(0)),
         m_c_Mul(m_Specific(&Division), m_Specific(Division.getOperand(1))));
     for (User *Product : Division.users())
-      for (User *Difference : Product->users())
-        if (match(Difference, Spelled))
-          Difference->replaceAllUsesWith(Remainder);
+      for (User *Difference : make_early_inc_range(Product->users()))
+        if (match(Difference, Spelled)) {
+          Difference->replaceAllUsesWith(Result.Remainder);
+          cast<Instruction>(Difference)->eraseFromParent();
+        }
     Division.replaceAllUsesWith(Result.Quotient);
   }
   Division.eraseFromParent();
@@ -199,9 +209,9 @@ Value *LoopRewriter::getStep(PHINode &Index, BinaryOperator &Division) const {
   if (Index.getParent() != L.getHeader() ||
       !matchSimpleRecurrence(&Index, Next, Start, Step) ||
       !match(Next, m_NUWAdd(m_Value(), m_Value())) ||
-      !L.isLoopInvariant(Step) || !fitsNarrow(Step))
+      !L.isLoopInvariant(Step) || !fits(Step, NarrowBits - 1))
     return nullptr;
-  // Carrying costs every iteration something, so each has to divide.
+  // Every iteration will divide, so each should have done so before.
   if (!Query.DT->dominates(Division.getParent(), L.getLoopLatch()))
     return nullptr;
   if (isSigned(Division) &&
@@ -211,15 +221,14 @@ Value *LoopRewriter::getStep(PHINode &Index, BinaryOperator &Division) const {
 }
 
 bool LoopRewriter::rewrite(BinaryOperator &Division) {
-  Value *X = stripFreeze(Division.getOperand(0)), *D = Division.getOperand(1);
-  if (!L.isLoopInvariant(D))
+  Value *X = stripFreeze(Division.getOperand(0)), *By = Division.getOperand(1);
+  if (!L.isLoopInvariant(By))
     return false;
 
-  if (Remainders.contains(X)) {
-    Divisor By = createDivisor(Division);
+  if (NarrowRemainders.contains(X)) {
+    Divisor D = createDivisor(Division);
     B.SetInsertPoint(&Division);
-    Digits Result = createDivision(X, By.Size);
-    replace(Division, {createSigned(Result.Quotient, By), Result.Remainder});
+    replace(Division, widen(createDivision(X, D), D));
     return true;
   }
 
@@ -227,11 +236,47 @@ bool LoopRewriter::rewrite(BinaryOperator &Division) {
   Value *Step = Index ? getStep(*Index, Division) : nullptr;
   if (!Step)
     return false;
-  Digits &Result = Carried[{Index, D, isSigned(Division)}];
-  if (!Result.Quotient)
-    Result = createCarried(*Index, Step, createDivisor(Division));
+  Digits &Result = Carried[{Index, By, isSigned(Division)}];
+  if (!Result.Quotient) {
+    Divisor D = createDivisor(Division);
+    Result = widen(createCarried(*Index, Step, D), D);
+  }
   replace(Division, Result);
   return true;
+}
+
+/// Where an index now only ends \p L, counts down what is left of it instead,
+/// which frees the registers of its bound.
+static void countDown(Loop &L) {
+  auto *Exit = dyn_cast<BranchInst>(L.getLoopLatch()->getTerminator());
+  if (!Exit || !Exit->isConditional() ||
+      Exit->getSuccessor(0) != L.getHeader() ||
+      L.contains(Exit->getSuccessor(1)))
+    return;
+  Value *Stay = Exit->getCondition(), *Start, *Step;
+  match(Stay, m_And(m_Value(Stay), m_Value()));
+  auto *Test = dyn_cast<ICmpInst>(Stay);
+  if (!Test || Test->getPredicate() != CmpInst::ICMP_ULT)
+    return;
+  auto *Next = dyn_cast<BinaryOperator>(Test->getOperand(0));
+  Value *End = Test->getOperand(1);
+  PHINode *Index;
+  if (!Next || !match(Next, m_NUWAdd(m_Value(), m_Value())) ||
+      !matchSimpleRecurrence(Next, Index, Start, Step) ||
+      Index->getParent() != L.getHeader() || !Index->hasOneUse() ||
+      !Next->hasNUses(2) || !L.isLoopInvariant(End))
+    return;
+
+  IRBuilder<> B(L.getLoopPreheader()->getTerminator());
+  Value *All = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, End, Start);
+  B.SetInsertPoint(Index);
+  PHINode *Left = B.CreatePHI(End->getType(), 2, "left");
+  B.SetInsertPoint(Test);
+  Left->addIncoming(All, L.getLoopPreheader());
+  Left->addIncoming(B.CreateSub(Left, Step), L.getLoopLatch());
+  Test->replaceAllUsesWith(B.CreateICmpUGT(Left, Step));
+  Test->eraseFromParent();
+  RecursivelyDeleteDeadPHINode(Index);
 }
 
 /// In an order that has each level of a nest after the one that feeds it.
@@ -258,16 +303,16 @@ PreservedAnalyses CarryDivisionsPass::run(Function &F,
                       &FAM.getResult<AssumptionAnalysis>(F));
 
   bool Changed = false;
-  SmallVector<Instruction *> MostlyNarrow;
   for (Loop *L : LI.getLoopsInPreorder()) {
     if (!L->getLoopPreheader() || !L->getLoopLatch())
       continue;
-    LoopRewriter Rewriter(*L, Query, MostlyNarrow);
+    LoopRewriter Rewriter(*L, Query, FAM.getResult<ScalarEvolutionAnalysis>(F));
     unsigned Count = count_if(findWideDivisions(*L, LI), [&](auto *Division) {
       return Rewriter.rewrite(*Division);
     });
     if (!Count)
       continue;
+    countDown(*L);
     Changed = true;
     Remarks.emit([&] {
       return OptimizationRemark(PassName, "CarriedDivisions", L->getStartLoc(),
@@ -278,11 +323,6 @@ PreservedAnalyses CarryDivisionsPass::run(Function &F,
     });
   }
 
-  // Last, because it splits blocks.
-  SmallSetVector<BasicBlock *, 4> Blocks;
-  for (Instruction *Division : MostlyNarrow)
-    Blocks.insert(Division->getParent());
-  for (BasicBlock *BB : Blocks)
-    bypassSlowDivision(BB, {{WideBits, NarrowBits}});
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                 : PreservedAnalyses::all();
 }

@@ -12,19 +12,22 @@
 ///   for (i = start; i < end; i += step)
 ///     use(i / d, i % d);
 ///
-/// This pass divides the start and the step once, and carries the quotient and
-/// the remainder along as one adds two-digit numbers:
+/// This pass carries the quotient and the remainder from one iteration to the
+/// next, so that only a remainder plus a step is left to divide:
 ///
-///   q = start / d, r = start % d;
-///   for (i = start; i < end; i += step) {
+///   q = 0, r = start;
+///   for (i = start; i < end; i += step, r += step) {
+///     q += r / d, r %= d;
 ///     use(q, r);
-///     q += step / d, r += step % d;
-///     if (r >= d) ++q, r -= d;
 ///   }
 ///
-/// That is exact for every index and divisor, so there is one loop for all trip
-/// counts. A thread's start and step fit 32 bits, and so does a remainder by an
-/// `int`: their divisions, which cover the deeper levels of a nest, are 32-bit.
+/// A grid has fewer than 2^31 threads, so that sum fits 32 bits unless d is
+/// larger still, and then the quotient is 0 or 1. The result is exact for every
+/// index and divisor, so one loop serves all trip counts. Deeper levels of a
+/// nest divide a remainder, which also takes 32 bits if its divisor does.
+///
+/// Dividing the step once, ahead of the loop, would leave only additions. But
+/// threads run few iterations, often one, and would lose more than they gain.
 ///
 /// Only functions that slip-lower-kernels has written are changed.
 ///

@@ -69,6 +69,8 @@ decide(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
 /// True after this pass, and for `ompx_bare`.
 static bool isFreeOfRuntime(const Function &Kernel,
                             const RuntimeUseAnalysis::Result &Uses) {
+  if (isLowered(Kernel))
+    return true;
   auto Found = Uses.find(&Kernel);
   return Found != Uses.end() && !Found->second.hasAny(RuntimeUse::State) &&
          !Found->second.Blocker;
@@ -105,6 +107,19 @@ static void remarkLowered(Function &Kernel, LoopForm Form) {
            << "' runs without the OpenMP runtime" << Detail << " [" << Id
            << "]";
   });
+}
+
+/// Comes first, because NVPTX in LLVM 19 caches a kernel's bounds once a pass
+/// has asked. Without LTO one already has, and the front end's bounds stay.
+static void setLaunchBounds(Module &M, const GPUTarget &Target,
+                            ArrayRef<KernelModel> Models) {
+  GPUTarget::BlockSizes BlockSizes;
+  for (const KernelModel &Model : Models) {
+    for (CallInst *Call : Model.OutlineCalls)
+      GPUTarget::moveLaunchBounds(*Call->getCalledFunction(), *Model.Kernel);
+    BlockSizes[Model.Kernel] = Model.Environment.MaxBlockSize;
+  }
+  Target.tuneLaunchBounds(M, BlockSizes);
 }
 
 /// Brings the front end's stack slots into SSA form, and folds what expansion
@@ -150,14 +165,16 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (Models.empty())
     return PreservedAnalyses::all();
 
+  setLaunchBounds(M, *Target, Models);
+
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   FunctionPassManager CleanUp = buildCleanUp();
   FunctionPassManager LoopCleanUp = buildLoopCleanUp();
-  auto LowerLoops = [&](Function &F) {
+  auto LowerLoops = [&](Function &F, const KernelModel *Model) {
     markLowered(F);
     FAM.invalidate(F, PreservedAnalyses::none());
     CleanUp.run(F, FAM);
-    LoopForm Form = lowerSchedules(F, FAM, Options.Flatten);
+    LoopForm Form = lowerSchedules(F, Model, FAM, Options.Flatten);
     if (Form != LoopForm::None)
       LoopCleanUp.run(F, FAM);
     return Form;
@@ -167,12 +184,12 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   for (const KernelModel &Model : Models) {
     Function &Kernel = *Model.Kernel;
     expandKernel(Model, Context);
-    remarkLowered(Kernel, LowerLoops(Kernel));
+    remarkLowered(Kernel, LowerLoops(Kernel, &Model));
     placeRegionBarriers(Kernel, *Target, /*Aligned=*/!Model.HasIdleThreads);
   }
   while (Function *Clone = Context.Clones.takePending()) {
     expandClone(*Clone, Context);
-    LowerLoops(*Clone);
+    LowerLoops(*Clone, nullptr);
   }
   for (Function *F : Context.Emptied) {
     FAM.clear(*F, F->getName());

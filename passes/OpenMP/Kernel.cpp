@@ -49,26 +49,36 @@ bool slipstream::isLowered(const Function &F) {
   return F.hasFnAttribute(LoweredAttribute);
 }
 
-std::optional<ExecutionMode>
-slipstream::getExecutionMode(const Value &Environment) {
-  constexpr unsigned ConfigurationField = 0, ModeField = 2;
-  const auto *GV = dyn_cast<GlobalVariable>(Environment.stripPointerCasts());
-  if (!GV || !GV->isConstant() || !GV->hasDefinitiveInitializer())
+std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
+  constexpr unsigned ConfigurationField = 0, ModeField = 2, MaxThreadsField = 4;
+  const auto *GV = dyn_cast<GlobalVariable>(Pointer.stripPointerCasts());
+  if (!GV || !GV->isConstant() || !GV->hasDefinitiveInitializer() ||
+      !GV->getValueType()->isStructTy())
     return std::nullopt;
   const Constant *Configuration =
       GV->getInitializer()->getAggregateElement(ConfigurationField);
   if (!Configuration || !Configuration->getType()->isStructTy())
     return std::nullopt;
-  const auto *Mode = dyn_cast_or_null<ConstantInt>(
-      Configuration->getAggregateElement(ModeField));
-  if (!Mode)
+  auto ReadField = [&](unsigned Index) {
+    return dyn_cast_or_null<ConstantInt>(
+        Configuration->getAggregateElement(Index));
+  };
+  const ConstantInt *Mode = ReadField(ModeField);
+  const ConstantInt *MaxThreads = ReadField(MaxThreadsField);
+  if (!Mode || !MaxThreads)
     return std::nullopt;
+
+  KernelEnvironment Environment;
+  if (MaxThreads->getValue().isStrictlyPositive())
+    Environment.MaxBlockSize =
+        MaxThreads->getLimitedValue(Environment.MaxBlockSize);
   switch (Mode->getLimitedValue()) {
   case omp::OMP_TGT_EXEC_MODE_SPMD:
-    return ExecutionMode::SPMD;
+    return Environment;
   case omp::OMP_TGT_EXEC_MODE_GENERIC:
   case omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD:
-    return ExecutionMode::Generic;
+    Environment.Mode = ExecutionMode::Generic;
+    return Environment;
   default:
     return std::nullopt;
   }

@@ -37,8 +37,15 @@ enum class ExecutionMode {
   SPMD,
 };
 
-/// Reads the mode from a kernel environment, if \p Environment is one.
-std::optional<ExecutionMode> getExecutionMode(const llvm::Value &Environment);
+/// What the host's runtime reads to launch a kernel.
+struct KernelEnvironment {
+  ExecutionMode Mode = ExecutionMode::SPMD;
+  /// No launch has more threads in a block.
+  unsigned MaxBlockSize = 1024;
+
+  /// Fails unless \p Pointer points to a constant environment.
+  static std::optional<KernelEnvironment> read(const llvm::Value &Pointer);
+};
 
 } // namespace slipstream
 

@@ -64,12 +64,12 @@ static const StringMap<RoutineInfo> &getRoutines() {
       {"__kmpc_masked", {R::Masked, "ipii"}},
       {"__kmpc_alloc_shared", {R::AllocShared, "pl"}},
       {"__kmpc_free_shared", {R::FreeShared, "vpl"}},
-      {"__kmpc_global_thread_num", {R::ThreadNum, "ip"}},
+      {"__kmpc_global_thread_num", {R::GlobalThreadId, "ip"}},
       {"__kmpc_get_hardware_num_threads_in_block", {R::BlockSize, "i"}},
       {"omp_get_thread_num", {R::ThreadNum, "i"}},
       {"omp_get_num_threads", {R::NumThreads, "i"}},
-      {"omp_get_max_threads", {R::BlockSize, "i"}},
-      {"omp_get_thread_limit", {R::BlockSize, "i"}},
+      {"omp_get_max_threads", {R::ThreadLimit, "i"}},
+      {"omp_get_thread_limit", {R::ThreadLimit, "i"}},
       {"omp_get_team_num", {R::TeamNum, "i"}},
       {"omp_get_num_teams", {R::NumTeams, "i"}},
       {"omp_get_level", {R::Level, "i"}},
@@ -237,8 +237,7 @@ bool StaticInitCall::hasDefaultChunk() const {
   if (const auto *Widened = dyn_cast<CastInst>(Chunk))
     Chunk = Widened->getOperand(0);
   const auto *Query = dyn_cast<CallInst>(Chunk);
-  return Query && Query->getCalledOperand()->getName() ==
-                      "__kmpc_get_hardware_num_threads_in_block";
+  return Query && classifyCall(*Query) == Routine::BlockSize;
 }
 
 bool DispatchInitCall::isWellFormed() const {

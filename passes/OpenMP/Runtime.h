@@ -42,9 +42,13 @@ enum class Routine {
   Masked,
   AllocShared,
   FreeShared,
+  /// A number that the front end only hands back to the runtime.
+  GlobalThreadId,
+  /// The front end's chunk size for a `distribute` with no `dist_schedule`.
+  BlockSize,
   ThreadNum,
   NumThreads,
-  BlockSize,
+  ThreadLimit,
   TeamNum,
   NumTeams,
   Level,

@@ -6,9 +6,11 @@
 
 #include "Target/GPUTarget.h"
 #include "Support/Compat.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -20,7 +22,7 @@ static Value *readRegister(IRBuilderBase &B, Intrinsic::ID ID,
 }
 
 namespace {
-class NVPTX final : public GPUTarget {
+class NVPTXTarget final : public GPUTarget {
   Value *createThreadId(IRBuilderBase &B) const override {
     return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_tid_x, "thread");
   }
@@ -39,16 +41,42 @@ class NVPTX final : public GPUTarget {
   void createDeviceFence(IRBuilderBase &B) const override {
     B.CreateIntrinsic(B.getVoidTy(), Intrinsic::nvvm_membar_gl, {});
   }
+
+  /// Given a bound, ptxas spends registers up to it. Given none, as in most
+  /// CUDA code, it aims for occupancy.
+  void tuneLaunchBounds(Module &M, const BlockSizes &Kernels) const override {
+    // A block of this size fits however many registers its threads use.
+    constexpr unsigned AlwaysFits = 256;
+    auto NeedsNoBound = [&](Function *F) {
+      return Kernels.contains(F) && Kernels.at(F) <= AlwaysFits;
+    };
+    for (Function *Kernel : make_first_range(Kernels))
+      if (NeedsNoBound(Kernel))
+        Kernel->removeFnAttr("nvvm.maxntid");
+
+    NamedMDNode *Annotations = M.getNamedMetadata("nvvm.annotations");
+    if (!Annotations)
+      return;
+    SmallVector<MDNode *> All(Annotations->operands());
+    Annotations->clearOperands();
+    for (MDNode *Note : All)
+      if (Note->getNumOperands() != 3 ||
+          !Note->getOperand(1).equalsStr("maxntidx") ||
+          !NeedsNoBound(
+              mdconst::dyn_extract_or_null<Function>(Note->getOperand(0))))
+        Annotations->addOperand(Note);
+  }
 };
 
-class AMDGPU final : public GPUTarget {
+class AMDGPUTarget final : public GPUTarget {
   /// Offsets into HSA's dispatch packet, which unlike the implicit arguments
   /// is the same in every code object version.
   static constexpr unsigned WorkgroupSizeOffset = 4, GridSizeOffset = 12;
 
   static Value *readDispatchPacket(IRBuilderBase &B, Type *Ty,
                                    unsigned Offset) {
-    Value *Packet = B.CreateIntrinsic(Intrinsic::amdgcn_dispatch_ptr, {}, {});
+    Value *Packet = B.CreateIntrinsic(B.getPtrTy(AMDGPUAS::CONSTANT_ADDRESS),
+                                      Intrinsic::amdgcn_dispatch_ptr, {});
     LoadInst *Field = B.CreateAlignedLoad(
         Ty, B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Packet, Offset),
         Align(4));
@@ -90,8 +118,8 @@ class AMDGPU final : public GPUTarget {
 } // namespace
 
 const GPUTarget *GPUTarget::get(const Module &M) {
-  static const NVPTX Nvidia;
-  static const AMDGPU AMD;
+  static const NVPTXTarget Nvidia;
+  static const AMDGPUTarget AMD;
   switch (Triple(M.getTargetTriple()).getArch()) {
   case Triple::nvptx64:
     return &Nvidia;
@@ -113,4 +141,23 @@ bool GPUTarget::isVendorRoutine(const Function &Callee) {
   return Name.starts_with("__nv_") || Name.starts_with("__nvvm_") ||
          Name.starts_with("__ocml_") || Name.starts_with("__ockl_") ||
          Name == "__assertfail";
+}
+
+bool GPUTarget::mayReadPosition(const CallBase &Call) {
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
+    return StringRef(Asm->getAsmString()).contains("id");
+  StringRef Name = Call.getCalledOperand()->getName();
+  return Name.starts_with("llvm.nvvm.read.ptx.sreg") ||
+         Name.starts_with("llvm.amdgcn.work") || Name.starts_with("__ockl_get");
+}
+
+void GPUTarget::moveLaunchBounds(Function &Body, Function &Kernel) {
+  for (StringRef Bound :
+       {"amdgpu-flat-work-group-size", "amdgpu-max-num-workgroups",
+        "nvvm.maxntid", "nvvm.maxclusterrank"})
+    if (Body.hasFnAttribute(Bound) && !Kernel.hasFnAttribute(Bound))
+      Kernel.addFnAttr(Body.getFnAttribute(Bound));
+  // Older releases keep NVPTX's bounds in !nvvm.annotations.
+  if (Body.isUsedByMetadata())
+    ValueAsMetadata::handleRAUW(&Body, &Kernel);
 }

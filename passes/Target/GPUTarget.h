@@ -28,6 +28,18 @@ public:
   /// Whether \p Callee belongs to a vendor's device library.
   static bool isVendorRoutine(const llvm::Function &Callee);
 
+  /// Whether \p Call may ask the hardware about the thread's place in the grid.
+  static bool mayReadPosition(const llvm::CallBase &Call);
+
+  /// Gives \p Kernel the launch bounds that the front end has put on \p Body,
+  /// which is about to be inlined into it and erased.
+  static void moveLaunchBounds(llvm::Function &Body, llvm::Function &Kernel);
+
+  /// Gives each kernel the register allocation that suits its largest block.
+  using BlockSizes = llvm::DenseMap<llvm::Function *, unsigned>;
+  virtual void tuneLaunchBounds(llvm::Module &M,
+                                const BlockSizes &Kernels) const {}
+
   virtual ~GPUTarget() = default;
 
   /// Each of these four is an i32.

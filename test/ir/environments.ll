@@ -12,31 +12,31 @@
 ; CHECK: remark: {{.*}} 'short' {{.*}} [UnfamiliarKernel]
 ; CHECK: remark: {{.*}} 'argument' {{.*}} [UnfamiliarKernel]
 
-@generic.environment = constant { { i8, i8, i8 } } { { i8, i8, i8 } { i8 1, i8 1, i8 1 } }
+@generic.environment = constant { { i8, i8, i8, i32, i32 } } { { i8, i8, i8, i32, i32 } { i8 1, i8 1, i8 1, i32 1, i32 128 } }
 define void @generic() "kernel" {
   call i32 @__kmpc_target_init(ptr @generic.environment, ptr null)
   ret void
 }
 
-@converted.environment = constant { { i8, i8, i8 } } { { i8, i8, i8 } { i8 0, i8 1, i8 3 } }
+@converted.environment = constant { { i8, i8, i8, i32, i32 } } { { i8, i8, i8, i32, i32 } { i8 0, i8 1, i8 3, i32 1, i32 128 } }
 define void @converted() "kernel" {
   call i32 @__kmpc_target_init(ptr @converted.environment, ptr null)
   ret void
 }
 
-@unknown_mode.environment = constant { { i8, i8, i8 } } { { i8, i8, i8 } { i8 0, i8 1, i8 77 } }
+@unknown_mode.environment = constant { { i8, i8, i8, i32, i32 } } { { i8, i8, i8, i32, i32 } { i8 0, i8 1, i8 77, i32 1, i32 128 } }
 define void @unknown_mode() "kernel" {
   call i32 @__kmpc_target_init(ptr @unknown_mode.environment, ptr null)
   ret void
 }
 
-@mutable.environment = global { { i8, i8, i8 } } { { i8, i8, i8 } { i8 0, i8 1, i8 2 } }
+@mutable.environment = global { { i8, i8, i8, i32, i32 } } { { i8, i8, i8, i32, i32 } { i8 0, i8 1, i8 2, i32 1, i32 128 } }
 define void @mutable() "kernel" {
   call i32 @__kmpc_target_init(ptr @mutable.environment, ptr null)
   ret void
 }
 
-@replaceable.environment = weak constant { { i8, i8, i8 } } { { i8, i8, i8 } { i8 0, i8 1, i8 2 } }
+@replaceable.environment = weak constant { { i8, i8, i8, i32, i32 } } { { i8, i8, i8, i32, i32 } { i8 0, i8 1, i8 2, i32 1, i32 128 } }
 define void @replaceable() "kernel" {
   call i32 @__kmpc_target_init(ptr @replaceable.environment, ptr null)
   ret void

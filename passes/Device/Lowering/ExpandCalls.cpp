@@ -184,11 +184,13 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
     return createSlot(ArrayType::get(B.getInt8Ty(), *Alloc.getSize()),
                       Alloc.getAlign());
   }
+  case Routine::GlobalThreadId:
   case Routine::ThreadNum:
     return T.createThreadNum(B);
   case Routine::NumThreads:
     return T.createSize(B);
   case Routine::BlockSize:
+  case Routine::ThreadLimit:
     return Target.createBlockSize(B);
   case Routine::TeamNum:
     return Target.createBlockId(B);

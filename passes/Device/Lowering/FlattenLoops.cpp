@@ -21,7 +21,7 @@ using namespace slipstream;
 
 /// The most threads that take part in one loop. It keeps `index + threads` in
 /// the unsigned range of a signed index.
-static constexpr uint64_t MaxThreads = 1ULL << 31;
+static constexpr uint32_t MaxThreads = INT32_MAX;
 
 namespace {
 struct ForLoop {
@@ -35,13 +35,14 @@ struct ForLoop {
 
 class ScheduleLowering {
 public:
-  ScheduleLowering(Function &F, LoopInfo &LI)
-      : LI(LI), Schedules(Schedule::collect(F)),
+  ScheduleLowering(Function &F, const KernelModel *Model, LoopInfo &LI)
+      : Model(Model), LI(LI), Schedules(Schedule::collect(F)),
         B(F.getContext(), InstSimplifyFolder(F.getDataLayout())) {}
 
   LoopForm run(bool Flatten);
 
 private:
+  bool mayRedistribute(const ScheduleRequest &Teams) const;
   /// Returns whether \p Distribute is fused into the loops that it holds.
   bool planDistribute(Schedule &Distribute);
   void narrowIsLast(Schedule &Distribute, ArrayRef<ForLoop *> Inner,
@@ -52,6 +53,7 @@ private:
   void restride(const LoopNest &Nest, const ScheduleRequest &Request,
                 Value *Start, Value *End, Value *TakesPart);
 
+  const KernelModel *Model;
   LoopInfo &LI;
   SmallVector<Schedule, 2> Schedules;
   SmallVector<ForLoop, 2> Fors;
@@ -81,12 +83,11 @@ static void leaveAfterFirstTrip(const CountedLoop &Chunks) {
 
 /// Tells later passes that a 64-bit index is never negative, where the way to
 /// its start is too long for them to see that.
-static void stateIndexRange(PHINode &Index, const Loop &L) {
-  if (!Index.getType()->isIntegerTy(64))
+static void stateIndexRange(PHINode &Index, Instruction &Next) {
+  if (!Next.getType()->isIntegerTy(64))
     return;
-  cast<Instruction>(Index.getIncomingValueForBlock(L.getLoopLatch()))
-      ->setHasNoUnsignedWrap();
-  IRBuilder<> B(L.getHeader(), L.getHeader()->getFirstInsertionPt());
+  Next.setHasNoUnsignedWrap();
+  IRBuilder<> B(Index.getParent(), Index.getParent()->getFirstInsertionPt());
   B.CreateAssumption(B.CreateIsNotNeg(&Index));
 }
 
@@ -97,7 +98,7 @@ void ScheduleLowering::restride(const LoopNest &Nest,
   Loop &L = *Iterations.L;
   Type *Ty = End->getType();
   B.SetInsertPoint(L.getLoopPreheader()->getTerminator());
-  Value *Step = B.CreateZExt(Request.Members, Ty, "step");
+  Value *Step = B.CreateZExt(Request.Members, Ty, "step", /*IsNonNeg=*/true);
 
   B.SetInsertPoint(L.getHeader(), L.getHeader()->begin());
   PHINode *Index = B.CreatePHI(Ty, 2, "index");
@@ -111,7 +112,7 @@ void ScheduleLowering::restride(const LoopNest &Nest,
   Index->addIncoming(Start, L.getLoopPreheader());
   Index->addIncoming(Next, L.getLoopLatch());
   if (!match(Request.First, m_Zero()))
-    stateIndexRange(*Index, L);
+    stateIndexRange(*Index, *cast<Instruction>(Next));
 
   B.SetInsertPoint(Iterations.Exit);
   Value *Stay = Iterations.testsAtBottom()
@@ -120,9 +121,12 @@ void ScheduleLowering::restride(const LoopNest &Nest,
   Iterations.Exit->setCondition(Iterations.staysIfTrue() ? Stay
                                                          : B.CreateNot(Stay));
 
-  B.SetInsertPoint(L.getHeader(), L.getHeader()->getFirstInsertionPt());
-  Nest.Index->replaceAllUsesWith(B.CreateZExt(Index, Nest.Index->getType()));
-  Nest.Index->eraseFromParent();
+  for (PHINode *Old : Nest.Indices) {
+    B.SetInsertPoint(L.getHeader(), L.getHeader()->getFirstInsertionPt());
+    Old->replaceAllUsesWith(
+        B.CreateIntCast(Index, Old->getType(), Request.IsSigned));
+    Old->eraseFromParent();
+  }
 
   // The threads are the vector lanes, so a request to vectorize is met.
   if (MDNode *ID = L.getLoopID())
@@ -132,21 +136,18 @@ void ScheduleLowering::restride(const LoopNest &Nest,
 
 Value *ScheduleLowering::spreadOverGrid(ScheduleRequest &Request,
                                         const ScheduleRequest &Teams) {
-  auto Widen = [&](Value *V) { return B.CreateZExt(V, B.getInt64Ty()); };
-  Value *TeamSize = Widen(Request.Members);
-  Value *All = B.CreateNUWMul(Widen(Teams.Members), TeamSize);
-  Value *Own = B.CreateNUWAdd(B.CreateNUWMul(Widen(Teams.Member), TeamSize),
-                              Widen(Request.Member));
-  Value *Limit = B.getInt64(MaxThreads);
+  Value *MaxTeams = B.getInt32(MaxThreads / Model->Environment.MaxBlockSize);
+  Value *Count =
+      B.CreateBinaryIntrinsic(Intrinsic::umin, Teams.Members, MaxTeams);
   Request.Kind = ScheduleKind::Chunked;
   Request.Chunk = ConstantInt::get(Teams.First->getType(), 1);
   Request.First = Teams.First;
   Request.Last = Teams.Last;
-  Request.Member = B.CreateTrunc(Own, B.getInt32Ty(), "grid.thread");
-  Request.Members =
-      B.CreateTrunc(B.CreateBinaryIntrinsic(Intrinsic::umin, All, Limit),
-                    B.getInt32Ty(), "grid.size");
-  return B.CreateICmpULT(Own, Limit, "takes.part");
+  Request.Member = B.CreateAdd(B.CreateMul(Teams.Member, Request.Members),
+                               Request.Member, "grid.thread");
+  Request.Members = B.CreateMul(Count, Request.Members, "grid.size",
+                                /*HasNUW=*/true, /*HasNSW=*/true);
+  return B.CreateICmpULT(Teams.Member, MaxTeams, "takes.part");
 }
 
 void ScheduleLowering::flatten(const ForLoop &For) {
@@ -204,6 +205,17 @@ void ScheduleLowering::narrowIsLast(Schedule &Distribute,
   }
 }
 
+/// Whether it is up to us which team runs an iteration.
+bool ScheduleLowering::mayRedistribute(const ScheduleRequest &Teams) const {
+  if (!Model)
+    return false;
+  // Before a device link, LLVM has folded the default chunk to this constant.
+  return Teams.IsDefault ||
+         (Teams.Kind == ScheduleKind::Chunked && !Model->ObservesMapping &&
+          !Model->HasIdleThreads &&
+          match(Teams.Chunk, m_SpecificInt(Model->Environment.MaxBlockSize)));
+}
+
 bool ScheduleLowering::planDistribute(Schedule &Distribute) {
   SmallVector<ForLoop *> Inner;
   for (ForLoop &For : Fors)
@@ -214,7 +226,7 @@ bool ScheduleLowering::planDistribute(Schedule &Distribute) {
 
   ScheduleRequest Teams = Distribute.getRequest();
   bool CountsFromZero = match(Teams.First, m_Zero());
-  bool IsFused = Teams.IsDefault && CountsFromZero;
+  bool IsFused = mayRedistribute(Teams) && CountsFromZero;
   SmallVector<const Schedule *> InnerSchedules;
   SmallVector<LoopNest> Nests;
   for (ForLoop *For : Inner) {
@@ -260,7 +272,7 @@ LoopForm ScheduleLowering::run(bool Flatten) {
       continue;
     }
     if (IsUnderstood)
-      stateIndexRange(*For.Nest->Index, *For.Nest->Iterations.L);
+      stateIndexRange(*For.Nest->Indices.front(), *For.Nest->Next);
     Kept.push_back(For.S);
   }
   // Each team now offers all iterations, and its threads pick their own.
@@ -278,7 +290,8 @@ LoopForm ScheduleLowering::run(bool Flatten) {
   return Kept.empty() ? LoopForm::Flat : LoopForm::Chunked;
 }
 
-LoopForm slipstream::lowerSchedules(Function &F, FunctionAnalysisManager &FAM,
+LoopForm slipstream::lowerSchedules(Function &F, const KernelModel *Model,
+                                    FunctionAnalysisManager &FAM,
                                     bool Flatten) {
   auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
   auto &LI = FAM.getResult<LoopAnalysis>(F);
@@ -287,7 +300,7 @@ LoopForm slipstream::lowerSchedules(Function &F, FunctionAnalysisManager &FAM,
                  /*PreserveLCSSA=*/false);
   for (Loop *L : LI)
     formLCSSARecursively(*L, DT, &LI, nullptr);
-  LoopForm Form = ScheduleLowering(F, LI).run(Flatten);
+  LoopForm Form = ScheduleLowering(F, Model, LI).run(Flatten);
   FAM.invalidate(F, PreservedAnalyses::none());
   return Form;
 }

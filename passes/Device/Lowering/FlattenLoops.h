@@ -19,6 +19,7 @@
 #ifndef SLIPSTREAM_DEVICE_LOWERING_FLATTENLOOPS_H
 #define SLIPSTREAM_DEVICE_LOWERING_FLATTENLOOPS_H
 
+#include "Analysis/KernelModel.h"
 #include "llvm/IR/PassManager.h"
 
 namespace slipstream {
@@ -31,9 +32,10 @@ enum class LoopForm {
   Chunked,
 };
 
-/// With \p Flatten false, all loops keep their shape.
-LoopForm lowerSchedules(llvm::Function &F, llvm::FunctionAnalysisManager &FAM,
-                        bool Flatten);
+/// With \p Flatten false, all loops keep their shape. \p Model is null unless
+/// \p F is a kernel.
+LoopForm lowerSchedules(llvm::Function &F, const KernelModel *Model,
+                        llvm::FunctionAnalysisManager &FAM, bool Flatten);
 
 } // namespace slipstream
 

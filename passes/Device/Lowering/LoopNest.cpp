@@ -32,13 +32,13 @@ static std::optional<CountedLoop> matchCountedLoop(Loop &L) {
 }
 
 /// A header that holds the test runs once more than the body. Tells whether
-/// that shows, in anything but the carried values other than \p Index.
+/// that shows, in anything but the carried values other than \p Indices.
 static bool showsFinalTest(const CountedLoop &Counted,
-                           const PHINode *Index = nullptr) {
+                           ArrayRef<PHINode *> Indices = {}) {
   if (Counted.testsAtBottom())
     return false;
   return any_of(*Counted.L->getHeader(), [&](Instruction &I) {
-    if (isa<PHINode>(I) && &I != Index)
+    if (isa<PHINode>(I) && !is_contained(Indices, &I))
       return false;
     return I.mayHaveSideEffects() || any_of(I.users(), [&](User *U) {
              return !Counted.L->contains(cast<Instruction>(U));
@@ -119,16 +119,35 @@ static bool collectChunkLoops(Loop *L, const Schedule &S,
   return true;
 }
 
-static bool endsOnIndex(const CountedLoop &Counted, const PHINode &Index,
-                        const Value *Next) {
+/// Whether \p V is one of \p Nest's indices, in some width that holds it.
+static bool isIndex(Value *V, const LoopNest &Nest, const Share &S) {
+  V = stripExtensions(V);
+  if (V->getType() == S.Lower->getType())
+    match(V, m_Trunc(m_Value(V)));
+  return is_contained(Nest.Indices, V);
+}
+
+static bool stepsByIteration(const LoopNest &Nest, const Share &S) {
+  auto Steps = [&](Value *Index, Value *Step) {
+    // Only a loop that ignores the chunk's end steps from chunk to chunk.
+    return isIndex(Index, Nest, S) &&
+           (S.Upper->use_empty() ? stripExtensions(Step) == S.Stride
+                                 : match(Step, m_One()));
+  };
+  Value *X, *Y;
+  return match(Nest.Next, m_Add(m_Value(X), m_Value(Y))) &&
+         (Steps(X, Y) || Steps(Y, X));
+}
+
+static bool endsOnIndex(const LoopNest &Nest, const Share &S) {
+  const CountedLoop &Counted = Nest.Iterations;
   auto *Test = dyn_cast<ICmpInst>(Counted.Exit->getCondition());
   auto Compares = [&](Value *Counter, Value *Bound) {
-    Counter = stripExtensions(Counter);
     // An unsigned loop adds 1 to its bound at each test.
     match(Bound, m_Add(m_Value(Bound), m_One()));
-    return (Counter == &Index ||
-            (Counted.testsAtBottom() && Counter == Next)) &&
-           Counted.L->isLoopInvariant(Bound);
+    return Counted.L->isLoopInvariant(Bound) &&
+           (isIndex(Counter, Nest, S) ||
+            (Counted.testsAtBottom() && stripExtensions(Counter) == Nest.Next));
   };
   return Test && (Compares(Test->getOperand(0), Test->getOperand(1)) ||
                   Compares(Test->getOperand(1), Test->getOperand(0)));
@@ -139,20 +158,20 @@ static std::optional<LoopNest> matchIterationLoop(Loop &L, const Share &S,
   std::optional<CountedLoop> Counted = matchCountedLoop(L);
   if (!Counted)
     return std::nullopt;
-  for (PHINode &Index : L.getHeader()->phis()) {
-    Value *Next = Index.getIncomingValueForBlock(L.getLoopLatch());
-    Value *Step;
-    if (!match(Next, m_c_Add(m_Specific(&Index), m_Value(Step))) ||
-        getInitialValue(&Index, LI) != S.Lower)
+  LoopNest Nest{*Counted, {}, nullptr, {}};
+  for (PHINode &Phi : L.getHeader()->phis()) {
+    auto *Next = dyn_cast<Instruction>(
+        stripExtensions(Phi.getIncomingValueForBlock(L.getLoopLatch())));
+    if (!Next || getInitialValue(&Phi, LI) != S.Lower)
       continue;
-    // Only a loop that ignores the chunk's end steps from chunk to chunk.
-    bool StepsByIteration = S.Upper->use_empty()
-                                ? stripExtensions(Step) == S.Stride
-                                : match(Step, m_One());
-    if (StepsByIteration && endsOnIndex(*Counted, Index, Next))
-      return LoopNest{*Counted, &Index, {}};
+    if (Nest.Next && Nest.Next != Next)
+      return std::nullopt;
+    Nest.Indices.push_back(&Phi);
+    Nest.Next = Next;
   }
-  return std::nullopt;
+  if (!Nest.Next || !stepsByIteration(Nest, S) || !endsOnIndex(Nest, S))
+    return std::nullopt;
+  return Nest;
 }
 
 /// Finds the outermost match: a loop of the source's may start at the index.
@@ -172,12 +191,13 @@ std::optional<LoopNest> slipstream::matchForLoops(const Schedule &For,
   const Share &S = For.getResults();
   std::optional<LoopNest> Nest =
       findIterationLoop(LI.getTopLevelLoops(), S, LI);
-  if (!Nest || showsFinalTest(Nest->Iterations, Nest->Index))
+  if (!Nest || showsFinalTest(Nest->Iterations, Nest->Indices))
     return std::nullopt;
   Loop &L = *Nest->Iterations.L;
-  InstructionSet Dependents = getDependents(
-      S,
-      {Nest->Index, Nest->Index->getIncomingValueForBlock(L.getLoopLatch())});
+  SmallVector<const Value *> Counters(Nest->Indices.begin(),
+                                      Nest->Indices.end());
+  Counters.push_back(Nest->Next);
+  InstructionSet Dependents = getDependents(S, Counters);
   if (!onlySteer(Dependents, *Nest) ||
       !collectChunkLoops(L.getParentLoop(), For, Dependents, Nest->Chunks))
     return std::nullopt;

@@ -42,8 +42,10 @@ using ChunkLoops = llvm::SmallVector<CountedLoop, 1>;
 struct LoopNest {
   /// Runs one iteration of the source's loop on each trip.
   CountedLoop Iterations;
-  /// That iteration's number.
-  llvm::PHINode *Index;
+  /// That iteration's number. Optimized code may carry it in two widths.
+  llvm::SmallVector<llvm::PHINode *, 2> Indices;
+  /// The next iteration's number.
+  llvm::Instruction *Next;
   ChunkLoops Chunks;
 };
 

@@ -30,7 +30,7 @@ struct ScheduleRequest {
   bool IsDefault = false;
   /// The first and last iteration and the chunk size, all of one type.
   llvm::Value *First = nullptr, *Last = nullptr, *Chunk = nullptr;
-  /// The member's number and the number of members: i32s of at most 2^31.
+  /// The member's number and the number of members: i32s, neither negative.
   llvm::Value *Member = nullptr, *Members = nullptr;
 
   bool hasUnitChunk() const;
