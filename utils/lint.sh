@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Checks formatting, and runs the linters and the type checker. Needs utils/setup.sh --dev.
+set -euo pipefail
+source "$(dirname "$0")/common.sh"
+
+files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+tidy() { xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --quiet {} "$@"; }
+
+files '*.c' '*.cpp' '*.cu' '*.cuh' '*.def' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
+files '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+.tools/lint/bin/ruff check
+.tools/lint/bin/ruff format --check
+.tools/lint/bin/mypy
+
+build 19
+run-clang-tidy-19 -quiet -p build '^(?!.*cmake_pch)'
+# Offload programs are built by the tests, and so are not in CMake's database.
+files test/programs/*.{c,cpp} test/programs/'*/*'.{c,cpp} 'benchmarks/programs/*'.{c,cpp} \
+  'test/simulator/tests/*'.{c,cpp} 'test/driver/*'.{c,cpp} |
+  tidy --config-file=test/programs/.clang-tidy -- -fopenmp
