@@ -4,10 +4,12 @@ add_library(SlipstreamPasses STATIC
   Analysis/RuntimeUse.cpp
   Device/CarryDivisions.cpp
   Device/LowerKernels.cpp
+  Device/Lowering/Building.cpp
   Device/Lowering/ExpandCalls.cpp
   Device/Lowering/FlattenLoops.cpp
   Device/Lowering/LoopNest.cpp
   Device/Lowering/Placeholder.cpp
+  Device/Lowering/Reductions.cpp
   Device/Lowering/RegionBarriers.cpp
   Device/Lowering/Schedule.cpp
   Device/Lowering/Team.cpp

@@ -34,6 +34,8 @@ private:
   const RuntimeUseAnalysis::Result &Uses;
   KernelModel Model;
   SmallVector<const CallInst *, 1> Inits;
+  SmallVector<const CallInst *, 1> TeamsReductions;
+  bool HasDistribute = false, UsesReductionBuffer = false;
   /// The sum over the regions and the helpers that the outline calls.
   RuntimeUse BelowOutline;
   const Instruction *Unfamiliar = nullptr;
@@ -61,6 +63,15 @@ void Recognizer::scanCall(CallInst &Call) {
     BelowOutline.merge(Use);
     return;
   }
+  case Routine::DistributeInit:
+    HasDistribute = true;
+    return;
+  case Routine::TeamsReduction:
+    TeamsReductions.push_back(&Call);
+    return;
+  case Routine::ReductionBuffer:
+    UsesReductionBuffer = true;
+    return;
   case Routine::Barrier:
     return noteUnfamiliar(Call);
   case Routine::None:
@@ -105,6 +116,12 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
   if (!Environment || Unfamiliar)
     return Obstacle{Obstacle::UnfamiliarKernel, Unfamiliar};
 
+  // A launch has one buffer and one counter.
+  if ((UsesReductionBuffer || !TeamsReductions.empty()) &&
+      (TeamsReductions.size() != 1 || !Environment->ReductionRecords ||
+       Kernel.arg_empty() || !Kernel.getArg(0)->getType()->isPointerTy()))
+    return Obstacle{Obstacle::UnfamiliarKernel};
+
   // An idle thread skips a region's barriers, so it would reach a later region
   // too soon.
   if (Model.HasIdleThreads && Whole.hasAny(RuntimeUse::Barrier) &&
@@ -120,6 +137,10 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
 
   Model.Environment = *Environment;
   Model.ObservesMapping = Whole.hasAny(RuntimeUse::Position);
+  // Outside its `distribute`, an SPMD kernel runs none of the user's
+  // statements.
+  if (!TeamsReductions.empty() && HasDistribute && !Model.ObservesMapping)
+    Model.MaxTeams = Environment->ReductionRecords;
   Model.LargestLocal = Whole.LargestLocal;
   return Model;
 }

@@ -47,6 +47,9 @@ struct KernelModel {
   bool HasIdleThreads = false;
   /// Whether the code can tell which team or thread runs an iteration.
   bool ObservesMapping = true;
+  /// If not 0, only this many teams are to run. The program cannot tell, and
+  /// each of them has a record of its own for a reduction.
+  unsigned MaxTeams = 0;
 };
 
 std::variant<KernelModel, Obstacle>

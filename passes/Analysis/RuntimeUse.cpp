@@ -11,6 +11,7 @@
 #include "Target/GPUTarget.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -210,15 +211,16 @@ private:
 
   void visitRuntimeCall(const CallBase &Call, Routine Kind,
                         const ModuleFacts &Facts) {
-    if (Kind == Routine::Stateless)
+    if (isStateless(Kind))
       return;
     Assumed.Features |= RuntimeUse::State | getFeatures(Kind);
     switch (Kind) {
     case Routine::Unsupported:
       return block(
           {Obstacle::UnsupportedConstruct, &Call, getConstructName(Call)});
-    case Routine::Reduction:
-      return block({Obstacle::Reduction, &Call});
+    case Routine::ThreadsReduction:
+    case Routine::TeamsReduction:
+      return visitReduction(Call);
     case Routine::Parallel:
       return addCallee(*ParallelCall(Call).getRegion(), Call);
     case Routine::AllocShared:
@@ -226,6 +228,18 @@ private:
     default:
       return;
     }
+  }
+
+  void visitReduction(const CallBase &Call) {
+    // Each warp needs room for a copy in shared memory.
+    constexpr uint64_t MaxSize = 256;
+    ReductionCall Reduction(Call);
+    if (Reduction.getSize() > MaxSize)
+      return block({Obstacle::LargeReduction, &Call});
+    if (!isInlineViable(*Reduction.getExchange()).isSuccess())
+      return block({Obstacle::UnfamiliarKernel, &Call});
+    for (const Function *Helper : Reduction.getHelpers())
+      addCallee(*Helper, Call);
   }
 
   void visitLocal(const CallBase &Alloc, const ModuleFacts &Facts) {
@@ -242,7 +256,11 @@ private:
     case Routine::KernelInit:
     case Routine::KernelDeinit:
     case Routine::DistributeInit:
+    case Routine::TeamsReduction:
+    case Routine::ReductionBuffer:
       return RuntimeUse::Teams;
+    case Routine::ThreadsReduction:
+      return RuntimeUse::Barrier;
     case Routine::Parallel:
       return RuntimeUse::Parallel;
     case Routine::ForInit:

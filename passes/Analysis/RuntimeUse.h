@@ -30,11 +30,12 @@ struct RuntimeUse {
   enum Feature : unsigned {
     /// Calls a routine that needs the runtime's state.
     State = 1 << 0,
-    /// Starts or ends a kernel, or shares a loop among teams.
+    /// Starts or ends a kernel, or shares a loop or a reduction among teams.
     Teams = 1 << 1,
     Parallel = 1 << 2,
     /// Shares a loop among threads.
     Worksharing = 1 << 3,
+    /// Makes the threads of a team wait for each other.
     Barrier = 1 << 4,
     /// Can order one thread's memory accesses before another's.
     Synchronization = 1 << 5,

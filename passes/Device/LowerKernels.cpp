@@ -8,6 +8,7 @@
 #include "Analysis/KernelModel.h"
 #include "Device/Lowering/ExpandCalls.h"
 #include "Device/Lowering/FlattenLoops.h"
+#include "Device/Lowering/Reductions.h"
 #include "Device/Lowering/RegionBarriers.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
@@ -185,6 +186,7 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Function &Kernel = *Model.Kernel;
     expandKernel(Model, Context);
     remarkLowered(Kernel, LowerLoops(Kernel, &Model));
+    placeReductionBarriers(Model, *Target);
     placeRegionBarriers(Kernel, *Target, /*Aligned=*/!Model.HasIdleThreads);
   }
   while (Function *Clone = Context.Clones.takePending()) {

@@ -50,7 +50,8 @@ bool slipstream::isLowered(const Function &F) {
 }
 
 std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
-  constexpr unsigned ConfigurationField = 0, ModeField = 2, MaxThreadsField = 4;
+  constexpr unsigned ConfigurationField = 0, ModeField = 2, MaxThreadsField = 4,
+                     RecordSizeField = 7, RecordsField = 8;
   const auto *GV = dyn_cast<GlobalVariable>(Pointer.stripPointerCasts());
   if (!GV || !GV->isConstant() || !GV->hasDefinitiveInitializer() ||
       !GV->getValueType()->isStructTy())
@@ -72,6 +73,10 @@ std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
   if (MaxThreads->getValue().isStrictlyPositive())
     Environment.MaxBlockSize =
         MaxThreads->getLimitedValue(Environment.MaxBlockSize);
+  const ConstantInt *RecordSize = ReadField(RecordSizeField);
+  const ConstantInt *Records = ReadField(RecordsField);
+  if (RecordSize && Records && !RecordSize->isZero() && !Records->isNegative())
+    Environment.ReductionRecords = Records->getLimitedValue(INT32_MAX);
   switch (Mode->getLimitedValue()) {
   case omp::OMP_TGT_EXEC_MODE_SPMD:
     return Environment;
@@ -82,4 +87,22 @@ std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
   default:
     return std::nullopt;
   }
+}
+
+/// The runtime passes `{i32 counter, i32, ptr buffer}` as the first argument.
+static Value *createLaunchField(IRBuilderBase &B, unsigned Index) {
+  Function &Kernel = *B.GetInsertBlock()->getParent();
+  // Other threads write the counter.
+  Kernel.removeParamAttr(0, Attribute::NoAlias);
+  return B.CreateStructGEP(
+      StructType::get(B.getInt32Ty(), B.getInt32Ty(), B.getPtrTy()),
+      Kernel.getArg(0), Index);
+}
+
+Value *slipstream::createReductionCounter(IRBuilderBase &B) {
+  return createLaunchField(B, 0);
+}
+
+Value *slipstream::createReductionBuffer(IRBuilderBase &B) {
+  return B.CreateLoad(B.getPtrTy(), createLaunchField(B, 2), "records");
 }

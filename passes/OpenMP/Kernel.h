@@ -13,6 +13,7 @@
 #define SLIPSTREAM_OPENMP_KERNEL_H
 
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include <optional>
 #include <string>
@@ -42,10 +43,17 @@ struct KernelEnvironment {
   ExecutionMode Mode = ExecutionMode::SPMD;
   /// No launch has more threads in a block.
   unsigned MaxBlockSize = 1024;
+  /// The records in the buffer that each launch gets for reductions, if any.
+  unsigned ReductionRecords = 0;
 
   /// Fails unless \p Pointer points to a constant environment.
   static std::optional<KernelEnvironment> read(const llvm::Value &Pointer);
 };
+
+/// In a kernel with ReductionRecords: the address of that buffer, and of an i32
+/// that is 0 when the launch starts.
+llvm::Value *createReductionBuffer(llvm::IRBuilderBase &B);
+llvm::Value *createReductionCounter(llvm::IRBuilderBase &B);
 
 } // namespace slipstream
 

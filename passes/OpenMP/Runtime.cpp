@@ -18,8 +18,8 @@ using omp::OMPScheduleType;
 namespace {
 struct RoutineInfo {
   Routine Kind;
-  /// The result and then the parameters: v is void, p a pointer, i an i32 and
-  /// l an i64. Empty where nothing here depends on the signature.
+  /// The result and then the parameters: v is void, p a pointer, and s, i and l
+  /// an i16, i32 and i64. Empty where nothing here depends on the signature.
   StringRef Signature;
 };
 } // namespace
@@ -54,9 +54,14 @@ static const StringMap<RoutineInfo> &getRoutines() {
       {"__kmpc_end_masked", {R::EndConstruct, "vpi"}},
       {"__kmpc_end_single", {R::EndConstruct, "vpi"}},
       {"__kmpc_push_proc_bind", {R::EndConstruct, "vpii"}},
-      {"__kmpc_nvptx_parallel_reduce_nowait_v2", {R::Reduction, ""}},
-      {"__kmpc_nvptx_teams_reduce_nowait_v2", {R::Reduction, ""}},
-      {"__kmpc_reduction_get_fixed_buffer", {R::Reduction, ""}},
+      {"__kmpc_nvptx_parallel_reduce_nowait_v2",
+       {R::ThreadsReduction, "iplppp"}},
+      {"__kmpc_nvptx_teams_reduce_nowait_v2",
+       {R::TeamsReduction, "ippilppppppp"}},
+      {"__kmpc_reduction_get_fixed_buffer", {R::ReductionBuffer, "p"}},
+      {"__kmpc_shuffle_int32", {R::Shuffle, "iiss"}},
+      {"__kmpc_shuffle_int64", {R::Shuffle, "llss"}},
+      {"__kmpc_get_warp_size", {R::WarpSize, "i"}},
       {"__kmpc_barrier", {R::Barrier, "vpi"}},
       {"__kmpc_flush", {R::Flush, "vp"}},
       {"__kmpc_master", {R::FirstThread, "ipi"}},
@@ -110,9 +115,15 @@ static char getTypeLetter(const Type *Ty) {
     return 'v';
   if (Ty->isPointerTy())
     return Ty->getPointerAddressSpace() == 0 ? 'p' : '?';
+  if (Ty->isIntegerTy(16))
+    return 's';
   if (Ty->isIntegerTy(32))
     return 'i';
   return Ty->isIntegerTy(64) ? 'l' : '?';
+}
+
+static bool hasSignature(const FunctionType *Ty, StringRef Signature) {
+  return equal(map_range(Ty->subtypes(), getTypeLetter), Signature);
 }
 
 static bool isWellFormed(const CallBase &Call, const RoutineInfo &Info) {
@@ -120,8 +131,7 @@ static bool isWellFormed(const CallBase &Call, const RoutineInfo &Info) {
     return true;
   const auto *Plain = dyn_cast<CallInst>(&Call);
   if (!Plain || Plain->isMustTailCall() ||
-      !equal(map_range(Call.getFunctionType()->subtypes(), getTypeLetter),
-             Info.Signature))
+      !hasSignature(Call.getFunctionType(), Info.Signature))
     return false;
   switch (Info.Kind) {
   case Routine::Parallel:
@@ -131,6 +141,9 @@ static bool isWellFormed(const CallBase &Call, const RoutineInfo &Info) {
     return StaticInitCall(Call).isWellFormed();
   case Routine::DispatchInit:
     return DispatchInitCall(Call).isWellFormed();
+  case Routine::ThreadsReduction:
+  case Routine::TeamsReduction:
+    return ReductionCall(Call).isWellFormed();
   default:
     return true;
   }
@@ -254,6 +267,39 @@ bool DispatchInitCall::isWellFormed() const {
 IntegerType *DispatchNextCall::getIndexType() const {
   bool IsWide = Call.getCalledFunction()->getName().contains('8');
   return Type::getIntNTy(Call.getContext(), IsWide ? 64 : 32);
+}
+
+Function *ReductionCall::getHelper(unsigned Index) const {
+  return dyn_cast<Function>(arg(getFirstCommon() + 2 + Index));
+}
+
+SmallVector<Function *, 5> ReductionCall::getHelpers() const {
+  // The second helper goes through the runtime's barriers, and is not used.
+  if (!spansTeams())
+    return {getHelper(0)};
+  return {getHelper(0), getHelper(2), getHelper(3), getHelper(4), getHelper(5)};
+}
+
+bool ReductionCall::isWellFormed() const {
+  return isa<ConstantInt>(arg(getFirstCommon())) &&
+         all_of(getHelpers(), [&](Function *Helper) {
+           return Helper && !Helper->isDeclaration() &&
+                  hasSignature(Helper->getFunctionType(),
+                               Helper == getExchange() ? "vpsss" : "vpip");
+         });
+}
+
+uint64_t ReductionCall::getSize() const {
+  return cast<ConstantInt>(arg(getFirstCommon()))->getZExtValue();
+}
+
+SmallVector<Value *, 4>
+ReductionCall::createExchangeArguments(IRBuilderBase &B, Value *Combine) const {
+  // In this algorithm even lanes combine and odd lanes do nothing.
+  constexpr unsigned DispersedLanes = 2;
+  Value *Lane = B.CreateZExt(B.CreateNot(Combine), B.getInt16Ty());
+  return {getList(), Lane, /*Offset=*/B.getInt16(1),
+          B.getInt16(DispersedLanes)};
 }
 
 std::optional<uint64_t> AllocSharedCall::getSize() const {

@@ -13,6 +13,7 @@
 #ifndef SLIPSTREAM_OPENMP_RUNTIME_H
 #define SLIPSTREAM_OPENMP_RUNTIME_H
 
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Instructions.h"
 #include <optional>
 
@@ -34,7 +35,13 @@ enum class Routine {
   ForInit,
   DispatchInit,
   DispatchNext,
-  Reduction,
+  ThreadsReduction,
+  TeamsReduction,
+  /// The address of the launch's buffer for a TeamsReduction.
+  ReductionBuffer,
+  /// Fetches an i32 or i64 from another lane. Stateless, like WarpSize.
+  Shuffle,
+  WarpSize,
   Barrier,
   Flush,
   /// `master` and `single`: true on the first thread.
@@ -60,6 +67,12 @@ enum class Routine {
 /// The routine that \p Call enters. Unless that is None or Unsupported, the
 /// routine's view below may be constructed.
 Routine classifyCall(const llvm::CallBase &Call);
+
+/// Whether \p Kind works in a kernel that has not set the runtime up.
+inline bool isStateless(Routine Kind) {
+  return Kind == Routine::Stateless || Kind == Routine::Shuffle ||
+         Kind == Routine::WarpSize;
+}
 
 /// Whether \p GV is state that the runtime sets up at the start of a kernel.
 bool isRuntimeState(const llvm::GlobalVariable &GV);
@@ -159,6 +172,54 @@ public:
   llvm::Value *getLowerSlot() const { return arg(3); }
   llvm::Value *getUpperSlot() const { return arg(4); }
   llvm::Value *getStrideSlot() const { return arg(5); }
+};
+
+/// Combines a list of pointers to private copies over the threads of a team,
+/// and returns 1 to the thread whose copies then hold the result.
+class ReductionCall : public RuntimeCallView {
+public:
+  using RuntimeCallView::RuntimeCallView;
+  bool isWellFormed() const;
+
+  /// No less than the bytes of all copies together.
+  uint64_t getSize() const;
+  llvm::Value *getList() const { return arg(getFirstCommon() + 1); }
+
+  /// The front end's function that passes each word of the copies through a
+  /// Shuffle, in a fixed order, and may combine what comes back into them.
+  llvm::Function *getExchange() const { return getHelper(0); }
+  /// Its arguments, to shuffle and then, if \p Combine, an i1, to combine.
+  llvm::SmallVector<llvm::Value *, 4>
+  createExchangeArguments(llvm::IRBuilderBase &B, llvm::Value *Combine) const;
+
+  /// The front end's functions that lowering calls.
+  llvm::SmallVector<llvm::Function *, 5> getHelpers() const;
+
+protected:
+  llvm::Function *getHelper(unsigned Index) const;
+
+private:
+  bool spansTeams() const { return Call.arg_size() > 5; }
+  unsigned getFirstCommon() const { return spansTeams() ? 3 : 1; }
+};
+
+/// The same over the first threads of all teams, by way of a buffer of records.
+class TeamsReductionCall : public ReductionCall {
+public:
+  using ReductionCall::ReductionCall;
+  llvm::Value *getBuffer() const { return arg(1); }
+
+  /// Each takes the buffer, a record's i32 number, and the list.
+  llvm::Function *getCopyToRecord() const { return getHelper(2); }
+  llvm::Function *getCombineIntoRecord() const { return getHelper(3); }
+  llvm::Function *getCopyFromRecord() const { return getHelper(4); }
+  llvm::Function *getCombineFromRecord() const { return getHelper(5); }
+};
+
+class ShuffleCall : public RuntimeCallView {
+public:
+  using RuntimeCallView::RuntimeCallView;
+  llvm::Value *getValue() const { return arg(0); }
 };
 
 class MaskedCall : public RuntimeCallView {

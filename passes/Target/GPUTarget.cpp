@@ -11,6 +11,7 @@
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
+#include "llvm/TargetParser/TargetParser.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -23,6 +24,8 @@ static Value *readRegister(IRBuilderBase &B, Intrinsic::ID ID,
 
 namespace {
 class NVPTXTarget final : public GPUTarget {
+  static constexpr unsigned WarpSize = 32;
+
   Value *createThreadId(IRBuilderBase &B) const override {
     return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_tid_x, "thread");
   }
@@ -37,6 +40,17 @@ class NVPTXTarget final : public GPUTarget {
   }
   void createBarrier(IRBuilderBase &B, bool Aligned) const override {
     compat::createNVPTXBarrier(B, Aligned);
+  }
+  unsigned getWarpSize(const Function &) const override { return WarpSize; }
+  Value *createShuffle(IRBuilderBase &B, Value *Word, Value *Source,
+                       Value *Lanes) const override {
+    Value *Mask =
+        B.CreateLShr(B.getInt32(~0U), B.CreateSub(B.getInt32(WarpSize), Lanes));
+    return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::nvvm_shfl_sync_idx_i32,
+                             {Mask, Word, Source, B.getInt32(WarpSize - 1)});
+  }
+  SyncScope::ID getDeviceScope(LLVMContext &Context) const override {
+    return Context.getOrInsertSyncScopeID("device");
   }
   void createDeviceFence(IRBuilderBase &B) const override {
     B.CreateIntrinsic(B.getVoidTy(), Intrinsic::nvvm_membar_gl, {});
@@ -85,9 +99,8 @@ class AMDGPUTarget final : public GPUTarget {
     return Field;
   }
 
-  static void createFence(IRBuilderBase &B, AtomicOrdering Ordering,
-                          StringRef Scope) {
-    B.CreateFence(Ordering, B.getContext().getOrInsertSyncScopeID(Scope));
+  static void createBlockFence(IRBuilderBase &B, AtomicOrdering Ordering) {
+    B.CreateFence(Ordering, B.getContext().getOrInsertSyncScopeID("workgroup"));
   }
 
   Value *createThreadId(IRBuilderBase &B) const override {
@@ -107,12 +120,31 @@ class AMDGPUTarget final : public GPUTarget {
     return B.CreateExactUDiv(Threads, createBlockSize(B), "blocks");
   }
   void createBarrier(IRBuilderBase &B, bool) const override {
-    createFence(B, AtomicOrdering::Release, "workgroup");
+    createBlockFence(B, AtomicOrdering::Release);
     B.CreateIntrinsic(B.getVoidTy(), Intrinsic::amdgcn_s_barrier, {});
-    createFence(B, AtomicOrdering::Acquire, "workgroup");
+    createBlockFence(B, AtomicOrdering::Acquire);
+  }
+  unsigned getWarpSize(const Function &F) const override {
+    if (F.getFnAttribute("target-features")
+            .getValueAsString()
+            .contains("+wavefrontsize64"))
+      return 64;
+    AMDGPU::GPUKind GPU = AMDGPU::parseArchAMDGCN(
+        F.getFnAttribute("target-cpu").getValueAsString());
+    return AMDGPU::getArchAttrAMDGCN(GPU) & AMDGPU::FEATURE_WAVE32 ? 32 : 64;
+  }
+  Value *createShuffle(IRBuilderBase &B, Value *Word, Value *Source,
+                       Value *) const override {
+    // It addresses lanes in bytes.
+    return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::amdgcn_ds_bpermute,
+                             {B.CreateShl(Source, 2), Word});
+  }
+  SyncScope::ID getDeviceScope(LLVMContext &Context) const override {
+    return Context.getOrInsertSyncScopeID("agent");
   }
   void createDeviceFence(IRBuilderBase &B) const override {
-    createFence(B, AtomicOrdering::SequentiallyConsistent, "agent");
+    B.CreateFence(AtomicOrdering::SequentiallyConsistent,
+                  getDeviceScope(B.getContext()));
   }
 };
 } // namespace

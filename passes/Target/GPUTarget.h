@@ -19,6 +19,9 @@ namespace slipstream {
 
 class GPUTarget {
 public:
+  /// The address space of memory that a block's threads share.
+  static constexpr unsigned SharedAddressSpace = 3;
+
   /// Returns null unless \p M is compiled for a GPU.
   static const GPUTarget *get(const llvm::Module &M);
 
@@ -51,6 +54,19 @@ public:
   /// Waits for the threads of the block that have not exited, and orders their
   /// memory accesses. \p Aligned promises that all reach this very instruction.
   virtual void createBarrier(llvm::IRBuilderBase &B, bool Aligned) const = 0;
+
+  /// The number of threads that run in step in \p F.
+  virtual unsigned getWarpSize(const llvm::Function &F) const = 0;
+
+  /// The i32 \p Word of lane \p Source. The warp's first \p Lanes lanes, and no
+  /// others, must run this; from any other lane the result is unspecified.
+  virtual llvm::Value *createShuffle(llvm::IRBuilderBase &B, llvm::Value *Word,
+                                     llvm::Value *Source,
+                                     llvm::Value *Lanes) const = 0;
+
+  /// The scope of atomics that all threads of the device take part in.
+  virtual llvm::SyncScope::ID
+  getDeviceScope(llvm::LLVMContext &Context) const = 0;
 
   /// Orders the thread's memory accesses as the whole device sees them.
   virtual void createDeviceFence(llvm::IRBuilderBase &B) const = 0;

@@ -15,11 +15,11 @@ void external(int N) {
 }
 
 void sum(int N, double *A) {
-  double Sum = 0;
-  // CHECK-DAG: remarks.c:[[@LINE+1]]:{{[0-9]+}}: remark: kernel 'sum:[[@LINE+1]]' keeps {{.*}} [Reduction]
+  double Sum[64] = {0};
+  // CHECK-DAG: remarks.c:[[@LINE+1]]:{{[0-9]+}}: remark: kernel 'sum:[[@LINE+1]]' keeps {{.*}} [LargeReduction]
 #pragma omp target teams distribute parallel for reduction(+ : Sum)
   for (int I = 0; I < N; ++I)
-    Sum += A[I];
+    Sum[I % 64] += A[I];
 }
 
 void sequential(double *A) {

@@ -6,10 +6,6 @@
 
 ; DEFINE: %{refused} = %nvptx - > %t.ll && %unchanged(slipstream) && FileCheck %s --input-file=%t.remarks --implicit-check-not=remark: --check-prefix
 
-; RUN: %variant(reduction) | %{refused} REDUCTION
-; RUN: %variant(teams-reduction) | %{refused} REDUCTION
-; REDUCTION: remark: {{.*}} kernel 'kernel' keeps the OpenMP runtime because it has a reduction; move work {{.*}} [Reduction]
-
 ; RUN: %variant(critical) | %{refused} USES -DWHAT=critical
 ; RUN: %variant(task) | %{refused} USES -DWHAT=task
 ; RUN: %variant(cancel) | %{refused} USES -DWHAT=cancel
@@ -98,8 +94,6 @@ define internal void @helper(ptr %p, i64 %n) {
   ; if library: call double @sin(double 1.0)
   ; if library: call double @__nv_cos(double 1.0)
   ; if library: call ptr @malloc(i64 %n)
-  ; if reduction: call i32 @__kmpc_nvptx_parallel_reduce_nowait_v2(ptr null, i64 4, ptr %p, ptr null, ptr null)
-  ; if teams-reduction: call ptr @__kmpc_reduction_get_fixed_buffer()
   ; if critical: call void @__kmpc_critical(ptr null, i32 0, ptr %p)
   ; if task: call i32 @__kmpc_omp_taskwait(ptr null, i32 0)
   ; if cancel: call i32 @__kmpc_cancel(ptr null, i32 0, i32 1)
@@ -145,8 +139,6 @@ declare double @sin(double)
 declare double @__nv_cos(double)
 declare ptr @malloc(i64)
 declare void @_Z3fari(i32)
-declare i32 @__kmpc_nvptx_parallel_reduce_nowait_v2(ptr, i64, ptr, ptr, ptr)
-declare ptr @__kmpc_reduction_get_fixed_buffer()
 declare void @__kmpc_critical(ptr, i32, ptr)
 declare i32 @__kmpc_omp_taskwait(ptr, i32)
 declare i32 @__kmpc_cancel(ptr, i32, i32)

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/ExpandCalls.h"
+#include "Device/Lowering/Building.h"
+#include "Device/Lowering/Reductions.h"
 #include "Device/Lowering/RegionBarriers.h"
 #include "Device/Lowering/Schedule.h"
 #include "OpenMP/Runtime.h"
@@ -12,8 +14,6 @@
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -28,11 +28,10 @@ struct DispatchState {
 
 class CallExpander {
 public:
-  /// \p BlockIsWhole: no thread of the block skips a barrier in \p F.
-  CallExpander(Function &F, ExpansionContext &Context, bool BlockIsWhole)
-      : F(F), Context(Context), Target(Context.Target),
-        B(F.getContext(), InstSimplifyFolder(F.getDataLayout())),
-        BlockIsWhole(BlockIsWhole) {}
+  /// \p Model is null unless \p F is a kernel.
+  CallExpander(Function &F, const KernelModel *Model, ExpansionContext &Context)
+      : F(F), Model(Model), Context(Context), Target(Context.Target),
+        B(F.getContext(), InstSimplifyFolder(F.getDataLayout())) {}
 
   void run(const Team &Initial);
 
@@ -40,7 +39,7 @@ private:
   void visitCall(CallInst &Call, const Team &T);
   bool shouldInline(const CallInst &Call, Function &Callee,
                     const RuntimeUse &Use, const Team &T) const;
-  void inlineCall(CallInst &Call, const Team &T);
+  void inlineAndQueue(CallInst &Call, const Team &T);
 
   /// Returns the call's value, or null if it has none.
   Value *expand(CallInst &Call, Routine Kind, const Team &T);
@@ -55,35 +54,19 @@ private:
   Value *expandDispatchNext(const DispatchNextCall &Next);
   const DispatchState &getDispatchState(Type *IndexTy);
 
-  /// A generic pointer to a new slot in the entry block.
-  Value *createSlot(Type *Ty, MaybeAlign Alignment = std::nullopt);
-  /// Moves the insertion point into a new block that runs if \p Condition.
-  void guardBy(Value *Condition);
+  Value *expandReduction(CallInst &Call, Routine Kind, const Team &T);
+  Value *createTeamCount();
 
   Function &F;
+  const KernelModel *Model;
   ExpansionContext &Context;
   const GPUTarget &Target;
   IRBuilder<InstSimplifyFolder> B;
-  bool BlockIsWhole;
   SmallVector<std::pair<CallInst *, Team>> Worklist;
   /// Worksharing loops do not nest in one team, so they can share this.
   SmallDenseMap<Type *, DispatchState, 2> DispatchStates;
 };
 } // namespace
-
-Value *CallExpander::createSlot(Type *Ty, MaybeAlign Alignment) {
-  IRBuilder<> Entry(&F.getEntryBlock(), F.getEntryBlock().begin());
-  AllocaInst *Slot = Entry.CreateAlloca(Ty);
-  if (Alignment)
-    Slot->setAlignment(*Alignment);
-  return Entry.CreateAddrSpaceCast(Slot, Entry.getPtrTy());
-}
-
-void CallExpander::guardBy(Value *Condition) {
-  if (!match(Condition, m_One()))
-    B.SetInsertPoint(SplitBlockAndInsertIfThen(Condition, B.GetInsertPoint(),
-                                               /*Unreachable=*/false));
-}
 
 void CallExpander::run(const Team &Initial) {
   for (Instruction &I : instructions(F))
@@ -98,7 +81,7 @@ void CallExpander::run(const Team &Initial) {
 
 void CallExpander::visitCall(CallInst &Call, const Team &T) {
   Routine Kind = classifyCall(Call);
-  if (Kind == Routine::Stateless)
+  if (isStateless(Kind))
     return;
   if (Kind != Routine::None) {
     B.SetInsertPoint(&Call);
@@ -113,7 +96,7 @@ void CallExpander::visitCall(CallInst &Call, const Team &T) {
   if (!Use.hasAny(RuntimeUse::State))
     return;
   if (shouldInline(Call, *Callee, Use, T))
-    inlineCall(Call, T);
+    inlineAndQueue(Call, T);
   else
     Context.Clones.redirect(Call, *Callee, T);
 }
@@ -129,14 +112,10 @@ bool CallExpander::shouldInline(const CallInst &Call, Function &Callee,
          isInlineViable(Callee).isSuccess();
 }
 
-void CallExpander::inlineCall(CallInst &Call, const Team &T) {
+void CallExpander::inlineAndQueue(CallInst &Call, const Team &T) {
   Function &Callee = *Call.getCalledFunction();
-  InlineFunctionInfo Info;
-  if (!InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess())
-    report_fatal_error("slipstream: cannot inline " + Callee.getName());
-  for (CallBase *Inlined : Info.InlinedCallSites)
-    if (auto *Plain = dyn_cast<CallInst>(Inlined))
-      Worklist.push_back({Plain, T});
+  for (CallInst *Inlined : inlineCall(Call))
+    Worklist.push_back({Inlined, T});
   // What it calls may now have a single use again.
   if (Callee.hasLocalLinkage() && Callee.use_empty()) {
     Callee.dropAllReferences();
@@ -150,9 +129,13 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
                         B.getInt32Ty());
   };
   switch (Kind) {
-  case Routine::KernelInit:
-    return ConstantInt::getSigned(Call.getType(),
-                                  KernelInitCall::UserCodeThread);
+  case Routine::KernelInit: {
+    Value *Runs = Model->MaxTeams ? B.CreateICmpULT(Target.createBlockId(B),
+                                                    B.getInt32(Model->MaxTeams))
+                                  : B.getTrue();
+    return B.CreateSelect(Runs, B.getInt32(KernelInitCall::UserCodeThread),
+                          B.getInt32(0));
+  }
   case Routine::KernelDeinit:
   case Routine::EndConstruct:
   case Routine::FreeShared:
@@ -169,6 +152,11 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
     return nullptr;
   case Routine::DispatchNext:
     return expandDispatchNext(DispatchNextCall(Call));
+  case Routine::ThreadsReduction:
+  case Routine::TeamsReduction:
+    return expandReduction(Call, Kind, T);
+  case Routine::ReductionBuffer:
+    return createReductionBuffer(B);
   case Routine::Barrier:
     expandBarrier(T);
     return nullptr;
@@ -181,7 +169,7 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
     return IsThread(MaskedCall(Call).getFilter());
   case Routine::AllocShared: {
     AllocSharedCall Alloc(Call);
-    return createSlot(ArrayType::get(B.getInt8Ty(), *Alloc.getSize()),
+    return createSlot(B, ArrayType::get(B.getInt8Ty(), *Alloc.getSize()),
                       Alloc.getAlign());
   }
   case Routine::GlobalThreadId:
@@ -195,7 +183,7 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
   case Routine::TeamNum:
     return Target.createBlockId(B);
   case Routine::NumTeams:
-    return Target.createBlockCount(B);
+    return createTeamCount();
   case Routine::Level:
     return T.Level;
   case Routine::ActiveLevel:
@@ -207,7 +195,8 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
   case Routine::None:
   case Routine::Stateless:
   case Routine::Unsupported:
-  case Routine::Reduction:
+  case Routine::Shuffle:
+  case Routine::WarpSize:
     break;
   }
   report_fatal_error("slipstream: cannot expand a call to " +
@@ -224,8 +213,8 @@ Value *CallExpander::expandLevelQuery(const LevelQueryCall &Query, Routine Kind,
 }
 
 void CallExpander::expandBarrier(const Team &T) {
-  guardBy(B.CreateICmpEQ(T.Level, B.getInt32(1)));
-  Target.createBarrier(B, /*Aligned=*/BlockIsWhole);
+  guardBy(B, B.CreateICmpEQ(T.Level, B.getInt32(1)));
+  Target.createBarrier(B, /*Aligned=*/Model && !Model->HasIdleThreads);
 }
 
 CallInst *CallExpander::createRegionCall(const ParallelCall &Parallel,
@@ -235,7 +224,7 @@ CallInst *CallExpander::createRegionCall(const ParallelCall &Parallel,
   for (const Argument &Parameter : Region->args()) {
     Value *Pointer;
     if (Parameter.getArgNo() < ParallelCall::FirstCapture) {
-      Pointer = createSlot(B.getInt32Ty());
+      Pointer = createSlot(B, B.getInt32Ty());
       B.CreateStore(T.createThreadNum(B), Pointer);
     } else {
       Pointer = B.CreateLoad(
@@ -270,7 +259,7 @@ void CallExpander::expandParallel(const ParallelCall &Parallel, const Team &T) {
 
   markRegion(B);
   if (Parallel.mayLeaveThreadsIdle())
-    guardBy(B.CreateICmpULT(Thread, Size, "in.team"));
+    guardBy(B, B.CreateICmpULT(Thread, Size, "in.team"));
   Team Inner = {B.getInt32(1), Thread, Size};
   // Queued, so that the runtime call is gone and the region has one use left.
   Worklist.push_back({createRegionCall(Parallel, Inner), Inner});
@@ -289,7 +278,7 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
   Request.Chunk = Init.getChunk();
   Request.Member =
       IsDistribute ? Target.createBlockId(B) : T.createThreadNum(B);
-  Request.Members = IsDistribute ? Target.createBlockCount(B) : T.createSize(B);
+  Request.Members = IsDistribute ? createTeamCount() : T.createSize(B);
 
   Share S = Schedule::create(B, Request);
   B.CreateStore(S.Lower, Init.getLowerSlot());
@@ -301,8 +290,9 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
 const DispatchState &CallExpander::getDispatchState(Type *IndexTy) {
   DispatchState &State = DispatchStates[IndexTy];
   if (!State.Lower)
-    State = {createSlot(IndexTy), createSlot(IndexTy), createSlot(IndexTy),
-             createSlot(IndexTy), createSlot(B.getInt32Ty())};
+    State = {createSlot(B, IndexTy), createSlot(B, IndexTy),
+             createSlot(B, IndexTy), createSlot(B, IndexTy),
+             createSlot(B, B.getInt32Ty())};
   return State;
 }
 
@@ -349,14 +339,32 @@ Value *CallExpander::expandDispatchNext(const DispatchNextCall &Next) {
   return B.CreateZExt(More, B.getInt32Ty());
 }
 
+Value *CallExpander::createTeamCount() {
+  Value *Blocks = Target.createBlockCount(B);
+  if (!Model || !Model->MaxTeams)
+    return Blocks;
+  return B.CreateBinaryIntrinsic(Intrinsic::umin, Blocks,
+                                 B.getInt32(Model->MaxTeams));
+}
+
+Value *CallExpander::expandReduction(CallInst &Call, Routine Kind,
+                                     const Team &T) {
+  ReductionLowering Lowering(B, Target, Model, Call);
+  Value *HasResult = Kind == Routine::TeamsReduction
+                         ? Lowering.acrossTeams(createTeamCount())
+                         : Lowering.acrossThreads(T);
+  HasResult = B.CreateZExt(HasResult, Call.getType());
+  for (CallInst *Helper : Lowering.finish())
+    Worklist.push_back({Helper, T});
+  return HasResult;
+}
+
 void slipstream::expandKernel(const KernelModel &Model,
                               ExpansionContext &Context) {
   IRBuilder<> B(Model.Kernel->getContext());
-  CallExpander(*Model.Kernel, Context, !Model.HasIdleThreads)
-      .run(Team::getSequential(B));
+  CallExpander(*Model.Kernel, &Model, Context).run(Team::getSequential(B));
 }
 
 void slipstream::expandClone(Function &Clone, ExpansionContext &Context) {
-  CallExpander(Clone, Context, /*BlockIsWhole=*/false)
-      .run(TeamPassingClones::getTeam(Clone));
+  CallExpander(Clone, nullptr, Context).run(TeamPassingClones::getTeam(Clone));
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/Schedule.h"
+#include "Device/Lowering/Building.h"
 #include "Device/Lowering/Placeholder.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/PatternMatch.h"
@@ -22,10 +23,6 @@ bool ScheduleRequest::hasUnitChunk() const {
 Value *ScheduleRequest::createEnd(IRBuilderBase &B) const {
   Value *End = B.CreateAdd(Last, ConstantInt::get(Last->getType(), 1), "end");
   return IsSigned ? B.CreateBinaryIntrinsic(Intrinsic::smax, End, First) : End;
-}
-
-static Value *createUMin(IRBuilderBase &B, Value *X, Value *Y) {
-  return B.CreateBinaryIntrinsic(Intrinsic::umin, X, Y);
 }
 
 /// `min(X * Y, Limit)`, as if the product could not wrap.

@@ -1,0 +1,81 @@
+//===- Building.cpp - Control flow and stack slots ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Device/Lowering/Building.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace slipstream;
+
+Value *slipstream::createSlot(IRBuilderBase &B, Type *Ty,
+                              MaybeAlign Alignment) {
+  BasicBlock &EntryBlock = B.GetInsertBlock()->getParent()->getEntryBlock();
+  IRBuilder<> Entry(&EntryBlock, EntryBlock.begin());
+  AllocaInst *Slot = Entry.CreateAlloca(Ty);
+  if (Alignment)
+    Slot->setAlignment(*Alignment);
+  return Entry.CreateAddrSpaceCast(Slot, Entry.getPtrTy());
+}
+
+Value *slipstream::createUMin(IRBuilderBase &B, Value *X, Value *Y) {
+  return B.CreateBinaryIntrinsic(Intrinsic::umin, X, Y);
+}
+
+void slipstream::guardBy(IRBuilderBase &B, Value *Condition) {
+  if (!match(Condition, m_One()))
+    B.SetInsertPoint(SplitBlockAndInsertIfThen(Condition, B.GetInsertPoint(),
+                                               /*Unreachable=*/false));
+}
+
+void slipstream::createIf(IRBuilderBase &B, Value *Condition,
+                          function_ref<void()> Then) {
+  Instruction *After = &*B.GetInsertPoint();
+  guardBy(B, Condition);
+  Then();
+  B.SetInsertPoint(After);
+}
+
+void slipstream::createDoWhile(IRBuilderBase &B, function_ref<Value *()> Body) {
+  Instruction *After = &*B.GetInsertPoint();
+  BasicBlock *Header = SplitBlock(After->getParent(), After);
+  BasicBlock *Exit = SplitBlock(Header, After);
+  Instruction *Latch = Header->getTerminator();
+  B.SetInsertPoint(Latch);
+  Value *Again = Body();
+  B.CreateCondBr(Again, Header, Exit);
+  Latch->eraseFromParent();
+  B.SetInsertPoint(After);
+}
+
+void slipstream::createFor(IRBuilderBase &B, Value *First, Value *End,
+                           Value *Step, function_ref<void(Value *)> Body) {
+  Value *Counter = createSlot(B, First->getType());
+  B.CreateStore(First, Counter);
+  createIf(B, B.CreateICmpULT(First, End), [&] {
+    createDoWhile(B, [&] {
+      Value *Index = B.CreateLoad(First->getType(), Counter);
+      Body(Index);
+      Value *Next = B.CreateNUWAdd(Index, Step);
+      B.CreateStore(Next, Counter);
+      return B.CreateICmpULT(Next, End);
+    });
+  });
+}
+
+SmallVector<CallInst *> slipstream::inlineCall(CallInst &Call) {
+  InlineFunctionInfo Info;
+  if (!InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess())
+    report_fatal_error("slipstream: cannot inline " +
+                       Call.getCalledOperand()->getName());
+  SmallVector<CallInst *> Calls;
+  for (CallBase *Inlined : Info.InlinedCallSites)
+    if (auto *Plain = dyn_cast<CallInst>(Inlined))
+      Calls.push_back(Plain);
+  return Calls;
+}

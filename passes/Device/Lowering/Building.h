@@ -1,0 +1,46 @@
+//===- Building.h - Control flow and stack slots ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Structured code on an IRBuilder that stands before an instruction. State
+/// that crosses a branch goes through a slot, which clean-up turns into phis.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_DEVICE_LOWERING_BUILDING_H
+#define SLIPSTREAM_DEVICE_LOWERING_BUILDING_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace slipstream {
+
+/// A generic pointer to a new slot in the entry block.
+llvm::Value *createSlot(llvm::IRBuilderBase &B, llvm::Type *Ty,
+                        llvm::MaybeAlign Alignment = std::nullopt);
+
+llvm::Value *createUMin(llvm::IRBuilderBase &B, llvm::Value *X, llvm::Value *Y);
+
+/// Moves \p B into a new block that runs if \p Condition.
+void guardBy(llvm::IRBuilderBase &B, llvm::Value *Condition);
+
+/// `if (Condition) Then();`
+void createIf(llvm::IRBuilderBase &B, llvm::Value *Condition,
+              llvm::function_ref<void()> Then);
+
+/// `while (Body());`, where Body returns an i1.
+void createDoWhile(llvm::IRBuilderBase &B,
+                   llvm::function_ref<llvm::Value *()> Body);
+
+/// `for (i = First; i < End; i += Step) Body(i);`, unsigned and not wrapping.
+void createFor(llvm::IRBuilderBase &B, llvm::Value *First, llvm::Value *End,
+               llvm::Value *Step, llvm::function_ref<void(llvm::Value *)> Body);
+
+/// Inlines \p Call, which must be viable, and returns the calls that it brings.
+llvm::SmallVector<llvm::CallInst *> inlineCall(llvm::CallInst &Call);
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_DEVICE_LOWERING_BUILDING_H

@@ -1,0 +1,264 @@
+//===- Reductions.cpp - Reductions without the runtime --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Device/Lowering/Reductions.h"
+#include "Device/Lowering/Building.h"
+#include "Device/Lowering/Placeholder.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+static constexpr StringLiteral BufferReuse = "reduction.start";
+static constexpr unsigned WordBits = 32, WordBytes = WordBits / 8;
+
+static Value *createDivideCeil(IRBuilderBase &B, Value *X, Value *Y) {
+  return B.CreateUDiv(B.CreateNUWAdd(X, B.CreateSub(Y, B.getInt32(1))), Y);
+}
+
+ReductionLowering::ReductionLowering(IRBuilderBase &B, const GPUTarget &Target,
+                                     const KernelModel *Model, CallInst &Call)
+    : B(B), Target(Target), Model(Model), Call(Call),
+      WarpSize(Target.getWarpSize(*Call.getFunction())) {}
+
+void ReductionLowering::exchange(Value *Combine, WordSource Source) {
+  ReductionCall Reduction(Call);
+  Exchanges.push_back(
+      {B.CreateCall(Reduction.getExchange(),
+                    Reduction.createExchangeArguments(B, Combine)),
+       std::move(Source)});
+}
+
+/// Passes \p Piece, an i32 or i64, through \p Source a word at a time.
+static Value *mapWords(IRBuilderBase &B, Value *Piece,
+                       function_ref<Value *(IRBuilderBase &, Value *)> Source) {
+  unsigned Words = Piece->getType()->getIntegerBitWidth() / WordBits;
+  Value *Vector =
+      B.CreateBitCast(Piece, FixedVectorType::get(B.getInt32Ty(), Words));
+  for (unsigned Index : seq(Words)) {
+    // A struct's padding may be undefined, and must not spoil its neighbours.
+    Value *Word = B.CreateFreeze(B.CreateExtractElement(Vector, Index));
+    Vector = B.CreateInsertElement(Vector, Source(B, Word), Index);
+  }
+  return B.CreateBitCast(Vector, Piece->getType());
+}
+
+SmallVector<CallInst *> ReductionLowering::finish() {
+  for (auto &[Exchange, Source] : Exchanges) {
+    for (CallInst *Inlined : inlineCall(*Exchange)) {
+      Routine Kind = classifyCall(*Inlined);
+      if (Kind != Routine::Shuffle && Kind != Routine::WarpSize) {
+        AddedCalls.push_back(Inlined);
+        continue;
+      }
+      IRBuilder<> Here(Inlined);
+      Inlined->replaceAllUsesWith(
+          Kind == Routine::WarpSize
+              ? Here.getInt32(WarpSize)
+              : mapWords(Here, ShuffleCall(*Inlined).getValue(), Source));
+      Inlined->eraseFromParent();
+    }
+  }
+  return AddedCalls;
+}
+
+void ReductionLowering::acrossLanes(Value *Lane, Value *Lanes) {
+  createFor(B, B.getInt32(1), B.getInt32(Log2_32(WarpSize) + 1), B.getInt32(1),
+            [&](Value *Round) {
+              Value *Other = B.CreateNUWAdd(
+                  Lane, B.CreateLShr(B.getInt32(WarpSize), Round));
+              exchange(B.CreateICmpULT(Other, Lanes),
+                       [this, Other, Lanes](IRBuilderBase &B, Value *Word) {
+                         return Target.createShuffle(B, Word, Other, Lanes);
+                       });
+            });
+}
+
+unsigned ReductionLowering::getMaxWarps() const {
+  return divideCeil(
+      (Model ? Model->Environment : KernelEnvironment()).MaxBlockSize,
+      WarpSize);
+}
+
+Value *ReductionLowering::getWarpBuffer() {
+  ReductionCall Reduction(Call);
+  // A piece narrower than a word still takes one.
+  uint64_t Words =
+      divideCeil(Reduction.getSize(), WordBytes) +
+      count_if(instructions(*Reduction.getExchange()), [](Instruction &I) {
+        auto *Piece = dyn_cast<CallInst>(&I);
+        return Piece && classifyCall(*Piece) == Routine::Shuffle &&
+               Piece->getType()->isIntegerTy(WordBits);
+      });
+  // Reductions of about one size share a buffer, which bounds the total. Those
+  // of a kernel do not expect a helper to have used theirs.
+  auto *Ty =
+      ArrayType::get(B.getInt32Ty(), PowerOf2Ceil(Words * getMaxWarps()));
+  std::string Name = (Twine("slipstream_") + (Model ? "kernel" : "helper") +
+                      "_partials_" + Twine(Ty->getNumElements()))
+                         .str();
+  Module &M = *Call.getModule();
+  if (GlobalVariable *Existing = M.getNamedGlobal(Name))
+    return Existing;
+  return new GlobalVariable(M, Ty, /*isConstant=*/false,
+                            GlobalValue::InternalLinkage, UndefValue::get(Ty),
+                            Name, nullptr, GlobalValue::NotThreadLocal,
+                            GPUTarget::SharedAddressSpace);
+}
+
+std::function<Value *(IRBuilderBase &)>
+ReductionLowering::walkWords(Value *Buffer, Value *Warp) {
+  Value *Cursor = createSlot(B, B.getInt32Ty());
+  B.CreateStore(Warp, Cursor);
+  return [Buffer, Cursor, Step = getMaxWarps()](IRBuilderBase &B) {
+    Value *Index = B.CreateLoad(B.getInt32Ty(), Cursor);
+    B.CreateStore(B.CreateNSWAdd(Index, B.getInt32(Step)), Cursor);
+    return B.CreateInBoundsGEP(B.getInt32Ty(), Buffer, Index);
+  };
+}
+
+void ReductionLowering::acrossWarps(Value *Thread, Value *Size) {
+  Value *Buffer = getWarpBuffer();
+  if (Model)
+    createPlaceholder(B, BufferReuse, B.getVoidTy(), {});
+  else
+    Target.createBarrier(B, /*Aligned=*/false);
+
+  Value *Width = B.getInt32(WarpSize);
+  createIf(B, B.CreateIsNull(B.CreateURem(Thread, Width)), [&] {
+    exchange(B.getFalse(),
+             [Next = walkWords(Buffer, B.CreateUDiv(Thread, Width))](
+                 IRBuilderBase &B, Value *Word) {
+               B.CreateStore(Word, Next(B));
+               return Word;
+             });
+  });
+  Target.createBarrier(B, /*Aligned=*/Model && !Model->HasIdleThreads);
+  createIf(B, B.CreateIsNull(Thread), [&] {
+    Value *Warps = createUMin(B, createDivideCeil(B, Size, Width),
+                              B.getInt32(getMaxWarps()));
+    createFor(B, B.getInt32(1), Warps, B.getInt32(1), [&](Value *Warp) {
+      exchange(B.getTrue(),
+               [Next = walkWords(Buffer, Warp)](IRBuilderBase &B, Value *) {
+                 return B.CreateLoad(B.getInt32Ty(), Next(B));
+               });
+    });
+  });
+}
+
+Value *ReductionLowering::acrossThreads(const Team &T) {
+  Value *Thread = T.createThreadNum(B), *Size = T.createSize(B);
+  Value *Width = B.getInt32(WarpSize);
+  // The only thread of a nested team may be any lane, and must not shuffle.
+  createIf(B, B.CreateICmpEQ(T.Level, B.getInt32(1)), [&] {
+    Value *Lane = B.CreateURem(Thread, Width, "lane");
+    Value *FromWarpStart = B.CreateSub(Size, B.CreateSub(Thread, Lane));
+    acrossLanes(Lane, createUMin(B, FromWarpStart, Width));
+    if (getMaxWarps() > 1)
+      createIf(B, B.CreateICmpUGT(Size, Width),
+               [&] { acrossWarps(Thread, Size); });
+  });
+  return B.CreateIsNull(Thread);
+}
+
+void ReductionLowering::callOnRecord(Function *Helper, Value *Record) {
+  TeamsReductionCall Reduction(Call);
+  AddedCalls.push_back(B.CreateCall(
+      Helper, {Reduction.getBuffer(), Record, Reduction.getList()}));
+}
+
+/// Each team fences between writing its record and counting itself, and this
+/// fences after seeing the count: a release and an acquire on both GPUs.
+void ReductionLowering::waitForTeams(Value *Count) {
+  createDoWhile(B, [&] {
+    LoadInst *Done = B.CreateLoad(B.getInt32Ty(), createReductionCounter(B));
+    Done->setAtomic(AtomicOrdering::Monotonic,
+                    Target.getDeviceScope(B.getContext()));
+    return B.CreateICmpULT(Done, Count);
+  });
+  Target.createDeviceFence(B);
+}
+
+Value *ReductionLowering::publishRecord(Value *Teams) {
+  TeamsReductionCall Reduction(Call);
+  Value *Number = Target.createBlockId(B);
+  Value *Records = B.getInt32(Model->Environment.ReductionRecords);
+  Value *HasOwnRecord =
+      Model->MaxTeams ? B.getTrue() : B.CreateICmpULT(Number, Records);
+  createIf(B, HasOwnRecord,
+           [&] { callOnRecord(Reduction.getCopyToRecord(), Number); });
+  // Further teams take turns, as with the runtime. The wait ends because a GPU
+  // starts blocks in the order of their numbers.
+  createIf(B, B.CreateNot(HasOwnRecord), [&] {
+    Value *Record = B.CreateURem(Number, Records);
+    waitForTeams(B.CreateSub(Number, Record));
+    callOnRecord(Reduction.getCombineIntoRecord(), Record);
+  });
+  Target.createDeviceFence(B);
+  Value *Before = B.CreateAtomicRMW(AtomicRMWInst::Add,
+                                    createReductionCounter(B), B.getInt32(1),
+                                    Align(WordBytes), AtomicOrdering::Monotonic,
+                                    Target.getDeviceScope(B.getContext()));
+  return B.CreateICmpEQ(B.CreateAdd(Before, B.getInt32(1)), Teams, "is.last");
+}
+
+/// Each lane takes a run of neighbouring records. Unlike a strided loop, that
+/// one gets unrolled, and so has several loads under way.
+void ReductionLowering::gatherRecords(Value *Lane, Value *Lanes, Value *Teams) {
+  TeamsReductionCall Reduction(Call);
+  Value *One = B.getInt32(1);
+  Value *Filled =
+      createUMin(B, Teams, B.getInt32(Model->Environment.ReductionRecords));
+  Value *Run = createDivideCeil(B, Filled, Lanes);
+  Lanes = createDivideCeil(B, Filled, Run);
+  createIf(B, B.CreateICmpULT(Lane, Lanes), [&] {
+    waitForTeams(Teams);
+    Value *First = B.CreateNUWMul(Lane, Run);
+    callOnRecord(Reduction.getCopyFromRecord(), First);
+    createFor(B, B.CreateNUWAdd(First, One),
+              createUMin(B, B.CreateNUWAdd(First, Run), Filled), One,
+              [&](Value *Record) {
+                callOnRecord(Reduction.getCombineFromRecord(), Record);
+              });
+    acrossLanes(Lane, Lanes);
+  });
+}
+
+/// Uses one warp and no barrier, so the block's other threads can leave early,
+/// and it does not matter which of them were idle in the parallel region.
+Value *ReductionLowering::acrossTeams(Value *Teams) {
+  Value *Thread = Target.createThreadId(B);
+  Value *Lanes = createUMin(B, Target.createBlockSize(B), B.getInt32(WarpSize));
+  Value *IsLast = createSlot(B, B.getInt32Ty());
+  B.CreateStore(B.getInt32(0), IsLast);
+  auto LoadIsLast = [&] { return B.CreateLoad(B.getInt32Ty(), IsLast); };
+
+  createIf(B, B.CreateICmpULT(Thread, Lanes), [&] {
+    createIf(B, B.CreateIsNull(Thread), [&] {
+      B.CreateStore(B.CreateZExt(publishRecord(Teams), B.getInt32Ty()), IsLast);
+    });
+    Value *TeamIsLast =
+        Target.createShuffle(B, LoadIsLast(), B.getInt32(0), Lanes);
+    createIf(B, B.CreateIsNotNull(TeamIsLast),
+             [&] { gatherRecords(Thread, Lanes, Teams); });
+  });
+  return B.CreateIsNotNull(LoadIsLast());
+}
+
+void slipstream::placeReductionBarriers(const KernelModel &Model,
+                                        const GPUTarget &Target) {
+  SmallVector<CallInst *> Marks = findPlaceholders(*Model.Kernel, BufferReuse);
+  for (CallInst *Mark : Marks) {
+    IRBuilder<> B(Mark);
+    if (any_of(Marks, [&](CallInst *Earlier) {
+          return isPotentiallyReachable(Earlier->getNextNode(), Mark);
+        }))
+      Target.createBarrier(B, /*Aligned=*/!Model.HasIdleThreads);
+  }
+  for (CallInst *Mark : Marks)
+    erasePlaceholder(*Mark);
+}
