@@ -13,6 +13,7 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/RegionBarriers.cpp
   Device/Lowering/Schedule.cpp
   Device/Lowering/Team.cpp
+  Device/PromoteAccumulators.cpp
   OpenMP/Kernel.cpp
   OpenMP/Runtime.cpp
   Support/Parameters.cpp

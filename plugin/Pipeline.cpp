@@ -6,20 +6,28 @@
 
 #include "Pipeline.h"
 #include "Device/CarryDivisions.h"
+#include "Device/PromoteAccumulators.h"
 #include "OpenMP/Kernel.h"
 
 using namespace llvm;
 using namespace slipstream;
 
 ParameterTable PipelineOptions::parameters() {
-  ParameterTable Table = {
-      {"level", Parameter::Level{&Level},
-       "O0 does nothing; Os and Oz do not carry divisions"}};
+  ParameterTable Table = {{"level", Parameter::Level{&Level},
+                           "O0 does nothing; Os and Oz only lower kernels"}};
   Table.append(Lowering.parameters());
   Table.append({{"carry-divisions", Parameter::Flag{&CarryDivisions},
                  "run slip-carry-divisions"},
+                {"promote-accumulators", Parameter::Flag{&PromoteAccumulators},
+                 "run slip-promote-accumulators"},
                 {"help", Parameter::Flag{&Help}, "print this list"}});
   return Table;
+}
+
+bool PipelineOptions::promotesAccumulators() const {
+  OptimizationLevel Chosen = Level.value_or(OptimizationLevel::O2);
+  return PromoteAccumulators && Chosen != OptimizationLevel::O0 &&
+         !Chosen.isOptimizingForSize();
 }
 
 static void printHelp(raw_ostream &OS) {
@@ -43,5 +51,8 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
   Passes.addPass(LowerKernelsPass(Options.Lowering));
   if (Options.CarryDivisions && !Level.isOptimizingForSize())
     Passes.addPass(createModuleToFunctionPassAdaptor(CarryDivisionsPass()));
+  if (Options.promotesAccumulators())
+    Passes.addPass(
+        createModuleToFunctionPassAdaptor(PromoteAccumulatorsPass()));
   return Passes.run(M, MAM);
 }

@@ -23,9 +23,12 @@ struct PipelineOptions {
   std::optional<llvm::OptimizationLevel> Level;
   LowerKernelsOptions Lowering;
   bool CarryDivisions = true;
+  bool PromoteAccumulators = true;
   bool Help = false;
 
   ParameterTable parameters();
+  /// Whether both the flag and the level ask for it.
+  bool promotesAccumulators() const;
 };
 
 class SlipstreamPass : public llvm::PassInfoMixin<SlipstreamPass> {

@@ -9,6 +9,7 @@
 #include "Analysis/RuntimeUse.h"
 #include "Device/CarryDivisions.h"
 #include "Device/LowerKernels.h"
+#include "Device/PromoteAccumulators.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/WithColor.h"
 
@@ -103,15 +104,31 @@ void slipstream::registerSlipstream(PassBuilder &PB,
   PB.registerPipelineParsingCallback(parseCGSCCPass);
   PB.registerPipelineParsingCallback(parseFunctionPass);
 
-  // The start of a compile and of a link are the two places where the runtime's
-  // calls still show the program's structure: neither has inlined them yet.
-  auto AddPipeline = [&Defaults](ModulePassManager &Passes,
-                                 OptimizationLevel Level) {
+  auto GetOptions = [&Defaults](OptimizationLevel Level) {
     PipelineOptions Options = Defaults;
     if (!Options.Level || Level == OptimizationLevel::O0)
       Options.Level = Level;
-    Passes.addPass(SlipstreamPass(std::move(Options)));
+    return Options;
   };
-  PB.registerPipelineStartEPCallback(AddPipeline);
-  PB.registerFullLinkTimeOptimizationEarlyEPCallback(AddPipeline);
+  // The start of a compile and of a link are the two places where the runtime's
+  // calls still show the program's structure: neither has inlined them yet.
+  PB.registerPipelineStartEPCallback(
+      [GetOptions](ModulePassManager &Passes, OptimizationLevel Level) {
+        PipelineOptions Options = GetOptions(Level);
+        Options.PromoteAccumulators = false;
+        Passes.addPass(SlipstreamPass(std::move(Options)));
+      });
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [GetOptions](ModulePassManager &Passes, OptimizationLevel Level) {
+        Passes.addPass(SlipstreamPass(GetOptions(Level)));
+      });
+  // In a compile, accumulators wait until helpers are inlined and the shortest
+  // loops are gone. The others are not unrolled yet.
+  PB.registerOptimizerEarlyEPCallback([GetOptions](ModulePassManager &Passes,
+                                                   OptimizationLevel Level,
+                                                   auto...) {
+    if (GetOptions(Level).promotesAccumulators())
+      Passes.addPass(
+          createModuleToFunctionPassAdaptor(PromoteAccumulatorsPass()));
+  });
 }

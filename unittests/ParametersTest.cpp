@@ -50,6 +50,13 @@ TEST(Parameters, TheLastWordWins) {
   EXPECT_EQ(parse("O1;Oz").Level, OptimizationLevel::Oz);
 }
 
+TEST(Parameters, TheFlagAndTheLevelDecideOnPromotion) {
+  for (StringRef Text : {"", "O1", "O3"})
+    EXPECT_TRUE(parse(Text).promotesAccumulators()) << Text.str();
+  for (StringRef Text : {"no-promote-accumulators", "O0", "Os", "Oz"})
+    EXPECT_FALSE(parse(Text).promotesAccumulators()) << Text.str();
+}
+
 TEST(Parameters, ForgivesSpacesCaseAndEmptyItems) {
   EXPECT_EQ(print(parse(" o3 ;; NO-Flatten;\tStack-Limit = 64 ; skip= Foo ;")),
             print(parse("O3;no-flatten;stack-limit=64;skip=Foo")));

@@ -16,6 +16,7 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include <string>
 
 #if LLVM_VERSION_MAJOR >= 22
@@ -37,6 +38,11 @@ inline void createNVPTXBarrier(llvm::IRBuilderBase &B, bool Aligned) {
                     {}, {B.getInt32(0)});
 }
 
+inline llvm::SCEVExpander createExpander(llvm::ScalarEvolution &SE,
+                                         const char *Name) {
+  return llvm::SCEVExpander(SE, Name, /*PreserveLCSSA=*/false);
+}
+
 #else
 
 using AttributeName = const std::string;
@@ -46,6 +52,12 @@ inline void createNVPTXBarrier(llvm::IRBuilderBase &B, bool Aligned) {
     B.CreateIntrinsic(llvm::Intrinsic::nvvm_barrier0, {}, {});
   else
     B.CreateIntrinsic(llvm::Intrinsic::nvvm_barrier_sync, {}, {B.getInt32(0)});
+}
+
+inline llvm::SCEVExpander createExpander(llvm::ScalarEvolution &SE,
+                                         const char *Name) {
+  return llvm::SCEVExpander(SE, SE.getDataLayout(), Name,
+                            /*PreserveLCSSA=*/false);
 }
 
 #endif
