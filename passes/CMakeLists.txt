@@ -4,15 +4,20 @@ add_library(SlipstreamPasses STATIC
   Analysis/RuntimeUse.cpp
   Device/CarryDivisions.cpp
   Device/LowerKernels.cpp
+  Device/Lowering/Barriers.cpp
   Device/Lowering/Building.cpp
   Device/Lowering/ExpandCalls.cpp
   Device/Lowering/FlattenLoops.cpp
+  Device/Lowering/Leader.cpp
+  Device/Lowering/League.cpp
   Device/Lowering/LoopNest.cpp
   Device/Lowering/Placeholder.cpp
   Device/Lowering/Reductions.cpp
-  Device/Lowering/RegionBarriers.cpp
+  Device/Lowering/Regions.cpp
   Device/Lowering/Schedule.cpp
+  Device/Lowering/Steps.cpp
   Device/Lowering/Team.cpp
+  Device/Lowering/TeamLocals.cpp
   Device/PromoteAccumulators.cpp
   OpenMP/Kernel.cpp
   OpenMP/Runtime.cpp

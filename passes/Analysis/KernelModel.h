@@ -10,7 +10,7 @@
 ///
 /// The front end spreads a kernel over several functions. Those that hold the
 /// code outside parallel regions are its outline: the entry, the body of
-/// `teams`, and under -g a wrapper around each.
+/// `teams`, under -g a wrapper around each, and helpers that start regions.
 ///
 ///   opt -load-pass-plugin=P -passes='print<slip-kernels>' -disable-output
 ///
@@ -22,32 +22,40 @@
 #include "Analysis/Obstacle.h"
 #include "Analysis/RuntimeUse.h"
 #include "OpenMP/Kernel.h"
-#include "llvm/ADT/SmallVector.h"
 #include <variant>
 
 namespace slipstream {
 
-/// An SPMD kernel: each thread runs the outline with its own locals, and enters
-/// the parallel regions in it as a member of its block's team.
+/// How a block's threads run the code outside parallel regions.
+enum class TeamMapping {
+  /// Each runs it, with locals of its own: the front end's SPMD mode.
+  AllThreads,
+  /// They go through it together, and the first has its effects.
+  Leader,
+  /// There is no region, and the first runs the kernel alone.
+  OneThread,
+  /// There is no region, and each counts as a team of its own.
+  ThreadPerTeam,
+};
+
+/// The outermost parallel regions have the block as their team.
 struct KernelModel {
   /// Outside parallel regions, a callee with one of these is in the outline.
   static constexpr unsigned OutlineFeatures =
-      RuntimeUse::Teams | RuntimeUse::Parallel | RuntimeUse::Barrier;
+      RuntimeUse::Teams | RuntimeUse::Parallel;
 
   llvm::Function *Kernel = nullptr;
+  /// Starts the kernel; under -g, in a function that only the kernel calls.
+  llvm::CallInst *Init = nullptr;
   KernelEnvironment Environment;
-  /// The calls that lead to the outline's other functions, callers first. Each
-  /// is the only use of its callee.
-  llvm::SmallVector<llvm::CallInst *, 4> OutlineCalls;
-  /// The calls that start the outermost parallel regions.
-  llvm::SmallVector<llvm::CallInst *, 2> Regions;
-  /// The largest globalized local, which has to move to the stack.
+  TeamMapping Mapping = TeamMapping::AllThreads;
+  /// The largest globalized local that has to move to the stack.
   const llvm::CallBase *LargestLocal = nullptr;
   /// Whether a clause may leave some of a block's threads out of a region.
   bool HasIdleThreads = false;
   /// Whether the code can tell which team or thread runs an iteration.
   bool ObservesMapping = true;
-  /// If not 0, only this many teams are to run. The program cannot tell, and
+  /// If not 0, only this many blocks are to run. The program cannot tell, and
   /// each of them has a record of its own for a reduction.
   unsigned MaxTeams = 0;
 };

@@ -13,6 +13,7 @@
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/IPO/Attributor.h"
@@ -59,6 +60,35 @@ static bool isSynchronizing(const Instruction &I) {
   return I.isVolatile() || AANoSync::isNonRelaxedAtomic(&I);
 }
 
+static bool isLocal(const Value *Pointer) {
+  const Value *Object = getUnderlyingObject(Pointer);
+  const auto *Call = dyn_cast<CallBase>(Object);
+  return isa<AllocaInst>(Object) ||
+         (Call && classifyCall(*Call) == Routine::AllocShared);
+}
+
+static bool holdsPointer(const Type *Ty) {
+  return Ty->isPointerTy() || any_of(Ty->subtypes(), holdsPointer);
+}
+
+static bool mayPublishAddress(const Instruction &I) {
+  if (const auto *Store = dyn_cast<StoreInst>(&I))
+    return holdsPointer(Store->getValueOperand()->getType()) &&
+           !isLocal(Store->getPointerOperand());
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
+    return holdsPointer(I.getType());
+  if (isa<PtrToIntInst>(I))
+    return !all_of(I.users(), [](const User *U) {
+      return cast<Instruction>(U)->getOpcode() == Instruction::Sub;
+    });
+  const auto *Copy = dyn_cast<MemTransferInst>(&I);
+  if (!Copy || isLocal(Copy->getDest()))
+    return false;
+  const auto *Source =
+      dyn_cast<AllocaInst>(getUnderlyingObject(Copy->getSource()));
+  return !Source || holdsPointer(Source->getAllocatedType());
+}
+
 namespace {
 /// What the attributes share: facts that take one sweep over the module.
 struct ModuleFacts : InformationCache {
@@ -91,8 +121,8 @@ struct ModuleFacts : InformationCache {
       return true;
     if (!F.isDeclaration())
       return false;
-    if (is_contained({"free", "malloc", "memcmp", "memcpy", "memset", "printf",
-                      "vprintf"},
+    if (is_contained({"free", "malloc", "memcmp", "memcpy", "memset", "nan",
+                      "nanf", "printf", "vprintf"},
                      F.getName()))
       return true;
     LibFunc Unused;
@@ -150,6 +180,8 @@ public:
     for (const Instruction &I : instructions(*getAnchorScope())) {
       if (isSynchronizing(I))
         Assumed.Features |= RuntimeUse::Synchronization;
+      if (mayPublishAddress(I))
+        Assumed.Features |= RuntimeUse::Publication;
       if (Facts.StateAccesses.contains(&I))
         block({Obstacle::UnfamiliarKernel, &I});
       if (const auto *Call = dyn_cast<CallBase>(&I))
@@ -179,7 +211,9 @@ public:
 
 private:
   void visitCall(const CallBase &Call, const ModuleFacts &Facts) {
-    if (GPUTarget::mayReadPosition(Call))
+    // The heap is small, so it shows how many threads allocate at once.
+    if (GPUTarget::mayReadPosition(Call) ||
+        Call.getCalledOperand()->getName() == "malloc")
       Assumed.Features |= RuntimeUse::Position;
     if (Call.isInlineAsm())
       return;
@@ -335,7 +369,7 @@ PreservedAnalyses RuntimeUsePrinterPass::run(Module &M,
                                              ModuleAnalysisManager &MAM) {
   static constexpr StringLiteral FeatureNames[] = {
       "state",   "teams",           "parallel", "worksharing",
-      "barrier", "synchronization", "position"};
+      "barrier", "synchronization", "position", "publication"};
   const auto &Uses = MAM.getResult<RuntimeUseAnalysis>(M);
   for (const Function &F : M) {
     auto Found = Uses.find(&F);

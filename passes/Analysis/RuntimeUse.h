@@ -39,8 +39,10 @@ struct RuntimeUse {
     Barrier = 1 << 4,
     /// Can order one thread's memory accesses before another's.
     Synchronization = 1 << 5,
-    /// Asks which team or thread it is, or how many there are.
+    /// Asks which team or thread it is, or can tell how many there are.
     Position = 1 << 6,
+    /// May write an address where another thread could read it.
+    Publication = 1 << 7,
   };
 
   unsigned Features = 0;

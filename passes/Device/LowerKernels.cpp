@@ -6,22 +6,11 @@
 
 #include "Device/LowerKernels.h"
 #include "Analysis/KernelModel.h"
-#include "Device/Lowering/ExpandCalls.h"
-#include "Device/Lowering/FlattenLoops.h"
-#include "Device/Lowering/Reductions.h"
-#include "Device/Lowering/RegionBarriers.h"
+#include "Device/Lowering/Steps.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Support/GlobPattern.h"
-#include "llvm/Transforms/Scalar/ADCE.h"
-#include "llvm/Transforms/Scalar/EarlyCSE.h"
-#include "llvm/Transforms/Scalar/InstSimplifyPass.h"
-#include "llvm/Transforms/Scalar/LICM.h"
-#include "llvm/Transforms/Scalar/LoopPassManager.h"
-#include "llvm/Transforms/Scalar/LoopRotation.h"
-#include "llvm/Transforms/Scalar/SROA.h"
-#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
 using namespace llvm;
 using namespace slipstream;
@@ -92,15 +81,21 @@ static void remarkRefusal(Function &Kernel, const Obstacle &Blocker) {
   });
 }
 
-static void remarkLowered(Function &Kernel, LoopForm Form) {
+static void remarkLowered(const KernelModel &Model, LoopForm Form) {
+  Function &Kernel = *Model.Kernel;
   StringRef Id = "Lowered", Detail;
-  if (Form == LoopForm::Flat) {
+  if (Model.Mapping == TeamMapping::Leader) {
+    Id = "LoweredTeams";
+    Detail = ", with a block for each team";
+  } else if (Model.Mapping == TeamMapping::OneThread) {
+    Id = "LoweredSequential";
+    Detail = ", on one thread of each team; 'parallel for' would use the rest";
+  } else if (Form == LoopForm::Flat) {
     Id = "LoweredFlat";
     Detail = ", as a flat loop";
   } else if (Form == LoopForm::Chunked) {
     Id = "LoweredChunked";
-    Detail = ", in chunks; without 'schedule' and 'dist_schedule', a "
-             "'parallel for' is a flat loop";
+    Detail = ", in chunks of iterations";
   }
   OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
     return OptimizationRemark(PassName, Id, &Kernel)
@@ -112,39 +107,17 @@ static void remarkLowered(Function &Kernel, LoopForm Form) {
 
 /// Comes first, because NVPTX in LLVM 19 caches a kernel's bounds once a pass
 /// has asked. Without LTO one already has, and the front end's bounds stay.
-static void setLaunchBounds(Module &M, const GPUTarget &Target,
-                            ArrayRef<KernelModel> Models) {
+static void describeLaunches(Module &M, const GPUTarget &Target,
+                             ArrayRef<KernelModel> Models) {
   GPUTarget::BlockSizes BlockSizes;
   for (const KernelModel &Model : Models) {
-    for (CallInst *Call : Model.OutlineCalls)
-      GPUTarget::moveLaunchBounds(*Call->getCalledFunction(), *Model.Kernel);
+    if (Model.Init->getFunction() != Model.Kernel)
+      GPUTarget::moveLaunchBounds(*Model.Init->getFunction(), *Model.Kernel);
+    if (Model.Environment.Mode == ExecutionMode::Generic)
+      dropMainWarp(*KernelInitCall(*Model.Init).getEnvironment());
     BlockSizes[Model.Kernel] = Model.Environment.MaxBlockSize;
   }
   Target.tuneLaunchBounds(M, BlockSizes);
-}
-
-/// Brings the front end's stack slots into SSA form, and folds what expansion
-/// has made constant.
-static FunctionPassManager buildCleanUp() {
-  FunctionPassManager Passes;
-  Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
-  Passes.addPass(InstSimplifyPass());
-  Passes.addPass(SimplifyCFGPass());
-  Passes.addPass(EarlyCSEPass());
-  Passes.addPass(ADCEPass());
-  return Passes;
-}
-
-/// The front end recomputes the bounds of a nest at each use. Hoisting them
-/// shows later passes that the divisors of `collapse` are invariant.
-static FunctionPassManager buildLoopCleanUp() {
-  LoopPassManager Loops;
-  Loops.addPass(LoopRotatePass());
-  Loops.addPass(LICMPass(LICMOptions()));
-  FunctionPassManager Passes = buildCleanUp();
-  Passes.addPass(
-      createFunctionToLoopPassAdaptor(std::move(Loops), /*UseMemorySSA=*/true));
-  return Passes;
 }
 
 PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
@@ -158,44 +131,19 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
     if (isFreeOfRuntime(*Kernel, Uses))
       continue;
     auto Decision = decide(*Kernel, Uses, Options);
-    if (auto *Model = std::get_if<KernelModel>(&Decision))
-      Models.push_back(std::move(*Model));
+    if (const auto *Model = std::get_if<KernelModel>(&Decision))
+      Models.push_back(*Model);
     else
       remarkRefusal(*Kernel, std::get<Obstacle>(Decision));
   }
   if (Models.empty())
     return PreservedAnalyses::all();
 
-  setLaunchBounds(M, *Target, Models);
-
+  describeLaunches(M, *Target, Models);
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  FunctionPassManager CleanUp = buildCleanUp();
-  FunctionPassManager LoopCleanUp = buildLoopCleanUp();
-  auto LowerLoops = [&](Function &F, const KernelModel *Model) {
-    markLowered(F);
-    FAM.invalidate(F, PreservedAnalyses::none());
-    CleanUp.run(F, FAM);
-    LoopForm Form = lowerSchedules(F, Model, FAM, Options.Flatten);
-    if (Form != LoopForm::None)
-      LoopCleanUp.run(F, FAM);
-    return Form;
-  };
-
-  ExpansionContext Context{*Target, Uses, {}, {}};
-  for (const KernelModel &Model : Models) {
-    Function &Kernel = *Model.Kernel;
-    expandKernel(Model, Context);
-    remarkLowered(Kernel, LowerLoops(Kernel, &Model));
-    placeReductionBarriers(Model, *Target);
-    placeRegionBarriers(Kernel, *Target, /*Aligned=*/!Model.HasIdleThreads);
-  }
-  while (Function *Clone = Context.Clones.takePending()) {
-    expandClone(*Clone, Context);
-    LowerLoops(*Clone, nullptr);
-  }
-  for (Function *F : Context.Emptied) {
-    FAM.clear(*F, F->getName());
-    F->eraseFromParent();
-  }
+  ModuleLowering Lowering(*Target, Uses, FAM, Options.Flatten);
+  for (const KernelModel &Model : Models)
+    remarkLowered(Model, Lowering.lowerKernel(Model));
+  Lowering.finish();
   return PreservedAnalyses::none();
 }

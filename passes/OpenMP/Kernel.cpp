@@ -7,6 +7,7 @@
 #include "OpenMP/Kernel.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
+#include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/Regex.h"
 #include <cstdlib>
@@ -49,9 +50,11 @@ bool slipstream::isLowered(const Function &F) {
   return F.hasFnAttribute(LoweredAttribute);
 }
 
+static constexpr unsigned ConfigurationField = 0;
+static constexpr unsigned ModeField = 2, MaxThreadsField = 4, MaxTeamsField = 6,
+                          RecordSizeField = 7, RecordsField = 8;
+
 std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
-  constexpr unsigned ConfigurationField = 0, ModeField = 2, MaxThreadsField = 4,
-                     RecordSizeField = 7, RecordsField = 8;
   const auto *GV = dyn_cast<GlobalVariable>(Pointer.stripPointerCasts());
   if (!GV || !GV->isConstant() || !GV->hasDefinitiveInitializer() ||
       !GV->getValueType()->isStructTy())
@@ -77,16 +80,29 @@ std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
   const ConstantInt *Records = ReadField(RecordsField);
   if (RecordSize && Records && !RecordSize->isZero() && !Records->isNegative())
     Environment.ReductionRecords = Records->getLimitedValue(INT32_MAX);
+  // A clause whose value is not constant gives -1.
+  if (const ConstantInt *MaxTeams = ReadField(MaxTeamsField))
+    Environment.HasTeamCount = !MaxTeams->isZero();
   switch (Mode->getLimitedValue()) {
   case omp::OMP_TGT_EXEC_MODE_SPMD:
     return Environment;
   case omp::OMP_TGT_EXEC_MODE_GENERIC:
-  case omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD:
     Environment.Mode = ExecutionMode::Generic;
     return Environment;
   default:
     return std::nullopt;
   }
+}
+
+void slipstream::dropMainWarp(Value &Environment) {
+  auto *GV = cast<GlobalVariable>(Environment.stripPointerCasts());
+  Constant *Whole = GV->getInitializer();
+  Type *ModeTy = Whole->getAggregateElement(ConfigurationField)
+                     ->getAggregateElement(ModeField)
+                     ->getType();
+  GV->setInitializer(ConstantFoldInsertValueInstruction(
+      Whole, ConstantInt::get(ModeTy, omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD),
+      {ConfigurationField, ModeField}));
 }
 
 /// The runtime passes `{i32 counter, i32, ptr buffer}` as the first argument.

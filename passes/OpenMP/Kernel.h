@@ -45,10 +45,17 @@ struct KernelEnvironment {
   unsigned MaxBlockSize = 1024;
   /// The records in the buffer that each launch gets for reductions, if any.
   unsigned ReductionRecords = 0;
+  /// Whether the source says how many teams there are.
+  bool HasTeamCount = true;
 
-  /// Fails unless \p Pointer points to a constant environment.
+  /// Fails unless \p Pointer points to a constant environment, of a kernel as
+  /// the front end made it.
   static std::optional<KernelEnvironment> read(const llvm::Value &Pointer);
 };
+
+/// Records in a generic kernel's environment that it needs no warp of its own
+/// for the sequential code. The launch is otherwise the same.
+void dropMainWarp(llvm::Value &Environment);
 
 /// In a kernel with ReductionRecords: the address of that buffer, and of an i32
 /// that is 0 when the launch starts.

@@ -47,7 +47,7 @@ static const StringMap<RoutineInfo> &getRoutines() {
       {"__kmpc_dispatch_next_4u", {R::DispatchNext, "ipipppp"}},
       {"__kmpc_dispatch_next_8", {R::DispatchNext, "ipipppp"}},
       {"__kmpc_dispatch_next_8u", {R::DispatchNext, "ipipppp"}},
-      {"__kmpc_distribute_static_fini", {R::EndConstruct, "vpi"}},
+      {"__kmpc_distribute_static_fini", {R::DistributeEnd, "vpi"}},
       {"__kmpc_for_static_fini", {R::EndConstruct, "vpi"}},
       {"__kmpc_dispatch_deinit", {R::EndConstruct, "vpi"}},
       {"__kmpc_end_master", {R::EndConstruct, "vpi"}},
@@ -105,6 +105,9 @@ static const StringMap<RoutineInfo> &getRoutines() {
 }
 
 static bool hasReservedName(StringRef Name) {
+  // omp.h defines a few routines inline, as variants.
+  if (Name.starts_with("omp_") && Name.contains("$ompvariant$"))
+    return false;
   return Name.starts_with("omp_") || Name.starts_with("ompx_") ||
          Name.starts_with("__kmpc_") || Name.starts_with("llvm_omp_") ||
          Name.starts_with("__llvm_omp_") || Name.starts_with("_ZN4ompx");
@@ -209,6 +212,11 @@ Value *ParallelCall::getIfClause() const {
 
 Value *ParallelCall::getNumThreadsClause() const {
   return match(arg(3), m_AllOnes()) ? nullptr : arg(3);
+}
+
+bool ParallelCall::mayLeaveThreadsIdle(unsigned MaxBlockSize) const {
+  const auto *Wanted = dyn_cast<ConstantInt>(arg(3));
+  return getIfClause() || !Wanted || Wanted->getValue().ult(MaxBlockSize);
 }
 
 Function *ParallelCall::getRegion() const {

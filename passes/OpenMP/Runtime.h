@@ -32,6 +32,7 @@ enum class Routine {
   KernelDeinit,
   Parallel,
   DistributeInit,
+  DistributeEnd,
   ForInit,
   DispatchInit,
   DispatchNext,
@@ -112,9 +113,8 @@ public:
   /// The i32 value of the clause, or null if it cannot limit the team.
   llvm::Value *getIfClause() const;
   llvm::Value *getNumThreadsClause() const;
-  bool mayLeaveThreadsIdle() const {
-    return getIfClause() || getNumThreadsClause();
-  }
+  /// Whether a clause may leave some of a block's threads out.
+  bool mayLeaveThreadsIdle(unsigned MaxBlockSize) const;
 
   llvm::Function *getRegion() const;
   /// An array with one pointer-sized slot for each capture.

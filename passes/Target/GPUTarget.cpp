@@ -7,6 +7,7 @@
 #include "Target/GPUTarget.h"
 #include "Support/Compat.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
@@ -168,11 +169,32 @@ bool GPUTarget::isBarrier(const Function &Callee) {
          Name.starts_with("llvm.amdgcn.s.barrier");
 }
 
+bool GPUTarget::isPartOfBarrier(const Instruction &I) {
+  auto CallsBarrier = [](const Instruction *I) {
+    const auto *Call = dyn_cast_or_null<IntrinsicInst>(I);
+    return Call && isBarrier(*Call->getCalledFunction());
+  };
+  if (isa<FenceInst>(I))
+    return CallsBarrier(I.getPrevNode()) || CallsBarrier(I.getNextNode());
+  return CallsBarrier(&I);
+}
+
+static bool isMathRoutine(const Value &Callee) {
+  return Callee.getName().starts_with("__nv_") ||
+         Callee.getName().starts_with("__ocml_");
+}
+
 bool GPUTarget::isVendorRoutine(const Function &Callee) {
   StringRef Name = Callee.getName();
-  return Name.starts_with("__nv_") || Name.starts_with("__nvvm_") ||
-         Name.starts_with("__ocml_") || Name.starts_with("__ockl_") ||
-         Name == "__assertfail";
+  return isMathRoutine(Callee) || Name.starts_with("__nvvm_") ||
+         Name.starts_with("__ockl_") || Name == "__assertfail";
+}
+
+bool slipstream::isPureMath(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && isMathRoutine(*Call->getCalledOperand()) &&
+         none_of(Call->args(),
+                 [](const Value *V) { return V->getType()->isPointerTy(); });
 }
 
 bool GPUTarget::mayReadPosition(const CallBase &Call) {

@@ -28,6 +28,9 @@ public:
   /// Whether \p Callee is an intrinsic that makes threads wait for each other.
   static bool isBarrier(const llvm::Function &Callee);
 
+  /// Whether \p I is one of the instructions that createBarrier emits.
+  static bool isPartOfBarrier(const llvm::Instruction &I);
+
   /// Whether \p Callee belongs to a vendor's device library.
   static bool isVendorRoutine(const llvm::Function &Callee);
 
@@ -71,6 +74,10 @@ public:
   /// Orders the thread's memory accesses as the whole device sees them.
   virtual void createDeviceFence(llvm::IRBuilderBase &B) const = 0;
 };
+
+/// Whether \p I calls a vendor's math routine that takes no pointer. Those do
+/// not say yet that they touch no memory.
+bool isPureMath(const llvm::Instruction &I);
 
 } // namespace slipstream
 

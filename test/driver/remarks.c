@@ -23,7 +23,7 @@ void sum(int N, double *A) {
 }
 
 void sequential(double *A) {
-  // CHECK-DAG: remarks.c:[[@LINE+1]]:{{[0-9]+}}: remark: kernel 'sequential:[[@LINE+1]]' keeps {{.*}} [SequentialCode]
+  // CHECK-DAG: remarks.c:[[@LINE+1]]:{{[0-9]+}}: remark: kernel 'sequential:[[@LINE+1]]' runs {{.*}} [LoweredSequential]
 #pragma omp target
   A[0] = 1;
 }

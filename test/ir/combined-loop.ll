@@ -37,7 +37,7 @@
 ; The loop over chunks has a second way out:
 ; RUN: %variant(break) | %nvptx - | %lower | %{chunked}
 
-; CHUNKED: remark: {{.*}} runs without the OpenMP runtime, in chunks; {{.*}} [LoweredChunked]
+; CHUNKED: remark: {{.*}} runs without the OpenMP runtime, in chunks of iterations [LoweredChunked]
 ; CHUNKED: getelementptr i32, ptr %a
 
 ; TWO: Loop at depth 1

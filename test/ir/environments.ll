@@ -1,9 +1,8 @@
-; Only a kernel whose environment is a constant that says SPMD is lowered.
+; Only a kernel whose environment is a constant as the front end makes it is lowered.
 ; RUN: %nvptx %s > %t.ll
 ; RUN: %unchanged(slipstream) && FileCheck %s --implicit-check-not=remark: < %t.remarks
 
-; CHECK: remark: {{.*}} 'generic' {{.*}} because it runs code outside a parallel loop or region; write it as one {{.*}} [SequentialCode]
-; CHECK: remark: {{.*}} 'converted' {{.*}} [SequentialCode]
+; CHECK: remark: {{.*}} 'converted' {{.*}} [UnfamiliarKernel]
 ; CHECK: remark: {{.*}} 'unknown_mode' {{.*}} [UnfamiliarKernel]
 ; CHECK: remark: {{.*}} 'mutable' {{.*}} [UnfamiliarKernel]
 ; CHECK: remark: {{.*}} 'replaceable' {{.*}} [UnfamiliarKernel]
@@ -11,12 +10,6 @@
 ; CHECK: remark: {{.*}} 'scalar' {{.*}} [UnfamiliarKernel]
 ; CHECK: remark: {{.*}} 'short' {{.*}} [UnfamiliarKernel]
 ; CHECK: remark: {{.*}} 'argument' {{.*}} [UnfamiliarKernel]
-
-@generic.environment = constant { { i8, i8, i8, i32, i32 } } { { i8, i8, i8, i32, i32 } { i8 1, i8 1, i8 1, i32 1, i32 128 } }
-define void @generic() "kernel" {
-  call i32 @__kmpc_target_init(ptr @generic.environment, ptr null)
-  ret void
-}
 
 @converted.environment = constant { { i8, i8, i8, i32, i32 } } { { i8, i8, i8, i32, i32 } { i8 0, i8 1, i8 3, i32 1, i32 128 } }
 define void @converted() "kernel" {

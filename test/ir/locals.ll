@@ -23,7 +23,7 @@
 ; RUN: %variant(volatile) | %{shared}
 ; RUN: %variant(asm) | %{shared}
 ; RUN: %variant(intrinsic) | %{shared}
-; SHARED: because 'region' takes the address of a local, and the kernel's threads synchronize, so they may share it; pass the local by value, {{.*}} [SharedLocal]
+; SHARED: because 'region' takes the address of a local, and the kernel's threads store pointers and synchronize, so they may share it; pass the local by value [SharedLocal]
 
 define void @kernel() "kernel" {
   call i32 @__kmpc_target_init(ptr @spmd, ptr null)

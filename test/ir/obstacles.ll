@@ -48,15 +48,17 @@
 ; It has a barrier outside a region, or `distribute` inside one:
 ; RUN: %variant(stray-barrier) | %{refused} UNFAMILIAR
 ; RUN: %variant(inner-distribute) | %{refused} UNFAMILIAR
-; A function that others can call starts a region:
-; RUN: %variant(public-outline) | %{refused} UNFAMILIAR
-; Threads that skip one region would run ahead into the barrier of the next:
-; RUN: %variant(idle-threads) | %{refused} UNFAMILIAR
+; A recursive function starts a region:
+; RUN: %variant(recursive-outline) | %{refused} UNFAMILIAR
 ; A call cannot be redirected:
 ; RUN: %variant(musttail) | %{refused} UNFAMILIAR
 ; A routine of the runtime has been inlined:
 ; RUN: %variant(state) | %{refused} UNFAMILIAR
 ; UNFAMILIAR: remark: {{.*}} because its code is not in a form that the plugin knows; compile it from C or C++ with the plugin [UnfamiliarKernel]
+
+; Threads that skip one region would run ahead into the barrier of the next.
+; RUN: %variant(idle-threads) | %{refused} PARTIAL
+; PARTIAL: remark: {{.*}} may get only some of a team's threads; replace 'num_threads' {{.*}} [PartialTeam]
 
 ; A call to the runtime is of a form that no front end emits.
 ; RUN: %variant(wrong-signature) | %{refused} USES -DWHAT=omp_get_team_num
@@ -72,16 +74,17 @@ define void @kernel() "kernel" { ; unless optnone-kernel
   call i32 @__kmpc_target_init(ptr @spmd, ptr null) ; unless no-init
   ; if two-inits: call i32 @__kmpc_target_init(ptr @spmd, ptr null)
   ; if stray-barrier: call void @__kmpc_barrier(ptr null, i32 0)
-  ; if public-outline: call void @outline()
+  ; if recursive-outline: call void @outline()
   ; if idle-threads: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 4, i32 -1, ptr @region, ptr null, ptr null, i64 0)
   call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr null, i64 0)
   ret void
 }
 
-; if public-outline: define void @outline() {
-; if public-outline:   call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr null, i64 0)
-; if public-outline:   ret void
-; if public-outline: }
+; if recursive-outline: define void @outline() {
+; if recursive-outline:   call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr null, i64 0)
+; if recursive-outline:   call void @outline()
+; if recursive-outline:   ret void
+; if recursive-outline: }
 
 define internal void @region(ptr %gtid, ptr %tid) {
   %p = load ptr, ptr @out

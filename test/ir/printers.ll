@@ -2,8 +2,8 @@
 ; RUN: %unchanged(print<slip-kernels>) && FileCheck %s --check-prefix=KERNELS --match-full-lines < %t.remarks
 ; RUN: %unchanged(print<slip-runtime-use>) && FileCheck %s --check-prefix=USE --match-full-lines --implicit-check-not=unreached < %t.remarks
 
-; KERNELS: two:4: outline=2 regions=2 idle-threads
-; KERNELS-NEXT: empty: outline=1 regions=0
+; KERNELS: two:4: all-threads max-block=128 idle-threads
+; KERNELS-NEXT: empty: all-threads max-block=128
 ; KERNELS-NEXT: blocked: IndirectCall
 
 ; What a function needs reaches its callers, also around a cycle.

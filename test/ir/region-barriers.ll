@@ -7,8 +7,8 @@
 ; RUN: %variant(read-before) | %{check} --check-prefixes=CHECK,START
 ; RUN: %variant(write-after) | %{check} --check-prefixes=CHECK,END
 ; RUN: %variant(copy-out) | %{check} --check-prefixes=CHECK,END
-; One trip of a loop comes before the next.
-; RUN: %variant(repeat) | %{check} --check-prefixes=CHECK,START,END
+; One trip of a loop comes before the next, and one barrier sees to that.
+; RUN: %variant(repeat) | %{check} --check-prefixes=CHECK,END
 
 ; CHECK-LABEL: define void @kernel
 ; START: call void @llvm.nvvm.bar

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/Building.h"
+#include "Target/GPUTarget.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -21,6 +22,14 @@ Value *slipstream::createSlot(IRBuilderBase &B, Type *Ty,
   if (Alignment)
     Slot->setAlignment(*Alignment);
   return Entry.CreateAddrSpaceCast(Slot, Entry.getPtrTy());
+}
+
+GlobalVariable *slipstream::createSharedVariable(Module &M, Type *Ty,
+                                                 const Twine &Name) {
+  return new GlobalVariable(M, Ty, /*isConstant=*/false,
+                            GlobalValue::InternalLinkage, UndefValue::get(Ty),
+                            Name, nullptr, GlobalValue::NotThreadLocal,
+                            GPUTarget::SharedAddressSpace);
 }
 
 Value *slipstream::createUMin(IRBuilderBase &B, Value *X, Value *Y) {

@@ -21,6 +21,10 @@ namespace slipstream {
 llvm::Value *createSlot(llvm::IRBuilderBase &B, llvm::Type *Ty,
                         llvm::MaybeAlign Alignment = std::nullopt);
 
+/// A new variable of which each block has one copy, uninitialised.
+llvm::GlobalVariable *createSharedVariable(llvm::Module &M, llvm::Type *Ty,
+                                           const llvm::Twine &Name);
+
 llvm::Value *createUMin(llvm::IRBuilderBase &B, llvm::Value *X, llvm::Value *Y);
 
 /// Moves \p B into a new block that runs if \p Condition.

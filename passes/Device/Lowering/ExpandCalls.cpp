@@ -6,9 +6,11 @@
 
 #include "Device/Lowering/ExpandCalls.h"
 #include "Device/Lowering/Building.h"
+#include "Device/Lowering/League.h"
 #include "Device/Lowering/Reductions.h"
-#include "Device/Lowering/RegionBarriers.h"
+#include "Device/Lowering/Regions.h"
 #include "Device/Lowering/Schedule.h"
+#include "Device/Lowering/TeamLocals.h"
 #include "OpenMP/Runtime.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
@@ -31,6 +33,7 @@ public:
   /// \p Model is null unless \p F is a kernel.
   CallExpander(Function &F, const KernelModel *Model, ExpansionContext &Context)
       : F(F), Model(Model), Context(Context), Target(Context.Target),
+        Grid(Target, Model),
         B(F.getContext(), InstSimplifyFolder(F.getDataLayout())) {}
 
   void run(const Team &Initial);
@@ -38,8 +41,11 @@ public:
 private:
   void visitCall(CallInst &Call, const Team &T);
   bool shouldInline(const CallInst &Call, Function &Callee,
-                    const RuntimeUse &Use, const Team &T) const;
-  void inlineAndQueue(CallInst &Call, const Team &T);
+                    const RuntimeUse &Use, const Team &T);
+  void emptyIfDead(Function &Unused);
+  bool hasLeader() const {
+    return Model && Model->Mapping == TeamMapping::Leader;
+  }
 
   /// Returns the call's value, or null if it has none.
   Value *expand(CallInst &Call, Routine Kind, const Team &T);
@@ -55,13 +61,15 @@ private:
   const DispatchState &getDispatchState(Type *IndexTy);
 
   Value *expandReduction(CallInst &Call, Routine Kind, const Team &T);
-  Value *createTeamCount();
 
   Function &F;
   const KernelModel *Model;
   ExpansionContext &Context;
   const GPUTarget &Target;
+  const League Grid;
   IRBuilder<InstSimplifyFolder> B;
+  /// Instructions of small helpers that sequential code may still take in.
+  unsigned InlineBudget = 2000;
   SmallVector<std::pair<CallInst *, Team>> Worklist;
   /// Worksharing loops do not nest in one team, so they can share this.
   SmallDenseMap<Type *, DispatchState, 2> DispatchStates;
@@ -87,39 +95,57 @@ void CallExpander::visitCall(CallInst &Call, const Team &T) {
     B.SetInsertPoint(&Call);
     if (Value *Result = expand(Call, Kind, T))
       Call.replaceAllUsesWith(Result);
+    SmallVector<Value *> Arguments(Call.args());
     Call.eraseFromParent();
+    for (Value *Argument : Arguments)
+      if (auto *Callback = dyn_cast<Function>(Argument))
+        emptyIfDead(*Callback);
     return;
   }
 
   Function *Callee = getDirectCallee(Call);
-  RuntimeUse Use = Context.Uses.lookup(Callee);
-  if (!Use.hasAny(RuntimeUse::State))
+  auto Use = Context.Uses.find(Callee);
+  if (Use == Context.Uses.end())
     return;
-  if (shouldInline(Call, *Callee, Use, T))
-    inlineAndQueue(Call, T);
-  else
+  if (shouldInline(Call, *Callee, Use->second, T)) {
+    for (CallInst *Inlined : inlineCall(Call))
+      Worklist.push_back({Inlined, T});
+    emptyIfDead(*Callee);
+  } else if (Use->second.hasAny(RuntimeUse::State)) {
     Context.Clones.redirect(Call, *Callee, T);
+  }
 }
 
 bool CallExpander::shouldInline(const CallInst &Call, Function &Callee,
-                                const RuntimeUse &Use, const Team &T) const {
-  if (match(T.Level, m_Zero()))
-    return Use.hasAny(KernelModel::OutlineFeatures);
-  // A region, or under -g the function inside it, holds the loop to flatten.
-  return match(T.Level, m_One()) && Call.getCalledFunction() &&
-         Callee.hasLocalLinkage() && Callee.hasOneUse() &&
-         (Use.hasAny(RuntimeUse::Worksharing) || !Call.isNoInline()) &&
-         isInlineViable(Callee).isSuccess();
+                                const RuntimeUse &Use, const Team &T) {
+  if (match(T.Level, m_Zero()) && Use.hasAny(KernelModel::OutlineFeatures))
+    return true;
+  if (!Model || !Call.getCalledFunction())
+    return false;
+  bool Pays;
+  if (match(T.Level, m_One())) {
+    // A region, or under -g the function inside it, holds the loop to flatten,
+    // and shows what becomes of the team's locals.
+    Pays = Callee.hasLocalLinkage() && Callee.hasOneUse() &&
+           (Use.hasAny(RuntimeUse::Worksharing) || !Call.isNoInline()) &&
+           (Use.hasAny(RuntimeUse::State) || hasLeader());
+  } else {
+    // The leader would have to make the call alone, between two barriers.
+    Pays = match(T.Level, m_Zero()) && hasLeader() && !Call.isNoInline() &&
+           (!Use.LargestLocal || AllocSharedCall(*Use.LargestLocal).getSize() <=
+                                     MaxReplicatedSize) &&
+           Callee.getInstructionCount() <= InlineBudget;
+    if (Pays)
+      InlineBudget -= Callee.getInstructionCount();
+  }
+  return Pays && isInlineViable(Callee).isSuccess();
 }
 
-void CallExpander::inlineAndQueue(CallInst &Call, const Team &T) {
-  Function &Callee = *Call.getCalledFunction();
-  for (CallInst *Inlined : inlineCall(Call))
-    Worklist.push_back({Inlined, T});
-  // What it calls may now have a single use again.
-  if (Callee.hasLocalLinkage() && Callee.use_empty()) {
-    Callee.dropAllReferences();
-    Context.Emptied.push_back(&Callee);
+/// What \p Unused calls may then have a single use again.
+void CallExpander::emptyIfDead(Function &Unused) {
+  if (Unused.hasLocalLinkage() && Unused.use_empty() && !Unused.empty()) {
+    Unused.dropAllReferences();
+    Context.Emptied.push_back(&Unused);
   }
 }
 
@@ -129,14 +155,12 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
                         B.getInt32Ty());
   };
   switch (Kind) {
-  case Routine::KernelInit: {
-    Value *Runs = Model->MaxTeams ? B.CreateICmpULT(Target.createBlockId(B),
-                                                    B.getInt32(Model->MaxTeams))
-                                  : B.getTrue();
-    return B.CreateSelect(Runs, B.getInt32(KernelInitCall::UserCodeThread),
+  case Routine::KernelInit:
+    return B.CreateSelect(Grid.createRunsKernel(B),
+                          B.getInt32(KernelInitCall::UserCodeThread),
                           B.getInt32(0));
-  }
   case Routine::KernelDeinit:
+  case Routine::DistributeEnd:
   case Routine::EndConstruct:
   case Routine::FreeShared:
     return nullptr;
@@ -169,6 +193,8 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
     return IsThread(MaskedCall(Call).getFilter());
   case Routine::AllocShared: {
     AllocSharedCall Alloc(Call);
+    if (hasLeader() && match(T.Level, m_Zero()))
+      return createTeamLocal(B, *Alloc.getSize(), Alloc.getAlign());
     return createSlot(B, ArrayType::get(B.getInt8Ty(), *Alloc.getSize()),
                       Alloc.getAlign());
   }
@@ -183,7 +209,7 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
   case Routine::TeamNum:
     return Target.createBlockId(B);
   case Routine::NumTeams:
-    return createTeamCount();
+    return Grid.createBlockCount(B);
   case Routine::Level:
     return T.Level;
   case Routine::ActiveLevel:
@@ -213,6 +239,8 @@ Value *CallExpander::expandLevelQuery(const LevelQueryCall &Query, Routine Kind,
 }
 
 void CallExpander::expandBarrier(const Team &T) {
+  if (match(T.Level, m_Zero()))
+    return;
   guardBy(B, B.CreateICmpEQ(T.Level, B.getInt32(1)));
   Target.createBarrier(B, /*Aligned=*/Model && !Model->HasIdleThreads);
 }
@@ -258,7 +286,7 @@ void CallExpander::expandParallel(const ParallelCall &Parallel, const Team &T) {
                           "team.size");
 
   markRegion(B);
-  if (Parallel.mayLeaveThreadsIdle())
+  if (Parallel.mayLeaveThreadsIdle(Model->Environment.MaxBlockSize))
     guardBy(B, B.CreateICmpULT(Thread, Size, "in.team"));
   Team Inner = {B.getInt32(1), Thread, Size};
   // Queued, so that the runtime call is gone and the region has one use left.
@@ -278,7 +306,9 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
   Request.Chunk = Init.getChunk();
   Request.Member =
       IsDistribute ? Target.createBlockId(B) : T.createThreadNum(B);
-  Request.Members = IsDistribute ? createTeamCount() : T.createSize(B);
+  Request.Members = IsDistribute ? Grid.createBlockCount(B) : T.createSize(B);
+  if (IsDistribute && Model->Mapping == TeamMapping::ThreadPerTeam)
+    Grid.makeThreadsTeams(B, Request);
 
   Share S = Schedule::create(B, Request);
   B.CreateStore(S.Lower, Init.getLowerSlot());
@@ -339,20 +369,18 @@ Value *CallExpander::expandDispatchNext(const DispatchNextCall &Next) {
   return B.CreateZExt(More, B.getInt32Ty());
 }
 
-Value *CallExpander::createTeamCount() {
-  Value *Blocks = Target.createBlockCount(B);
-  if (!Model || !Model->MaxTeams)
-    return Blocks;
-  return B.CreateBinaryIntrinsic(Intrinsic::umin, Blocks,
-                                 B.getInt32(Model->MaxTeams));
-}
-
 Value *CallExpander::expandReduction(CallInst &Call, Routine Kind,
                                      const Team &T) {
   ReductionLowering Lowering(B, Target, Model, Call);
-  Value *HasResult = Kind == Routine::TeamsReduction
-                         ? Lowering.acrossTeams(createTeamCount())
-                         : Lowering.acrossThreads(T);
+  Value *HasResult;
+  if (Kind == Routine::ThreadsReduction) {
+    HasResult = Lowering.acrossThreads(T);
+  } else {
+    Value *Size = Grid.createRunningThreads(B);
+    if (Model->Mapping == TeamMapping::ThreadPerTeam)
+      Lowering.acrossThreads({B.getInt32(1), Target.createThreadId(B), Size});
+    HasResult = Lowering.acrossTeams(Grid.createBlockCount(B), Size);
+  }
   HasResult = B.CreateZExt(HasResult, Call.getType());
   for (CallInst *Helper : Lowering.finish())
     Worklist.push_back({Helper, T});

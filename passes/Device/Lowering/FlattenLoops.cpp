@@ -6,7 +6,7 @@
 
 #include "Device/Lowering/FlattenLoops.h"
 #include "Device/Lowering/LoopNest.h"
-#include "Device/Lowering/RegionBarriers.h"
+#include "Device/Lowering/Regions.h"
 #include "Device/Lowering/Schedule.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
@@ -18,10 +18,6 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace slipstream;
-
-/// The most threads that take part in one loop. It keeps `index + threads` in
-/// the unsigned range of a signed index.
-static constexpr uint32_t MaxThreads = INT32_MAX;
 
 namespace {
 struct ForLoop {
@@ -47,11 +43,9 @@ private:
   bool planDistribute(Schedule &Distribute);
   void narrowIsLast(Schedule &Distribute, ArrayRef<ForLoop *> Inner,
                     bool IsFused);
-  /// Returns whether the thread takes part.
-  Value *spreadOverGrid(ScheduleRequest &Request, const ScheduleRequest &Teams);
   void flatten(const ForLoop &For);
   void restride(const LoopNest &Nest, const ScheduleRequest &Request,
-                Value *Start, Value *End, Value *TakesPart);
+                Value *Start, Value *End);
 
   const KernelModel *Model;
   LoopInfo &LI;
@@ -93,7 +87,7 @@ static void stateIndexRange(PHINode &Index, Instruction &Next) {
 
 void ScheduleLowering::restride(const LoopNest &Nest,
                                 const ScheduleRequest &Request, Value *Start,
-                                Value *End, Value *TakesPart) {
+                                Value *End) {
   const CountedLoop &Iterations = Nest.Iterations;
   Loop &L = *Iterations.L;
   Type *Ty = End->getType();
@@ -115,9 +109,10 @@ void ScheduleLowering::restride(const LoopNest &Nest,
     stateIndexRange(*Index, *cast<Instruction>(Next));
 
   B.SetInsertPoint(Iterations.Exit);
-  Value *Stay = Iterations.testsAtBottom()
-                    ? B.CreateICmpULT(Next, End)
-                    : B.CreateAnd(B.CreateICmpULT(Index, End), TakesPart);
+  Value *Stay =
+      Iterations.testsAtBottom()
+          ? B.CreateICmpULT(Next, End)
+          : B.CreateAnd(B.CreateICmpULT(Index, End), Request.TakesPart);
   Iterations.Exit->setCondition(Iterations.staysIfTrue() ? Stay
                                                          : B.CreateNot(Stay));
 
@@ -134,28 +129,18 @@ void ScheduleLowering::restride(const LoopNest &Nest,
                                                {"llvm.loop.vectorize."}, {}));
 }
 
-Value *ScheduleLowering::spreadOverGrid(ScheduleRequest &Request,
-                                        const ScheduleRequest &Teams) {
-  Value *MaxTeams = B.getInt32(MaxThreads / Model->Environment.MaxBlockSize);
-  Value *Count =
-      B.CreateBinaryIntrinsic(Intrinsic::umin, Teams.Members, MaxTeams);
-  Request.Kind = ScheduleKind::Chunked;
-  Request.Chunk = ConstantInt::get(Teams.First->getType(), 1);
-  Request.First = Teams.First;
-  Request.Last = Teams.Last;
-  Request.Member = B.CreateAdd(B.CreateMul(Teams.Member, Request.Members),
-                               Request.Member, "grid.thread");
-  Request.Members = B.CreateMul(Count, Request.Members, "grid.size",
-                                /*HasNUW=*/true, /*HasNSW=*/true);
-  return B.CreateICmpULT(Teams.Member, MaxTeams, "takes.part");
-}
-
 void ScheduleLowering::flatten(const ForLoop &For) {
   ScheduleRequest Request = For.S->getRequest();
+  Request.Kind = ScheduleKind::Chunked;
+  Request.Chunk = ConstantInt::get(Request.First->getType(), 1);
   B.SetInsertPoint(For.S->getCall());
-  Value *TakesPart = For.FusedWith
-                         ? spreadOverGrid(Request, For.FusedWith->getRequest())
-                         : B.getTrue();
+  if (For.FusedWith) {
+    ScheduleRequest Teams = For.FusedWith->getRequest();
+    Request.First = Teams.First;
+    Request.Last = Teams.Last;
+    Request.spreadOverGrid(B, Teams.Member, Teams.Members,
+                           Model->Environment.MaxBlockSize);
+  }
   Share Own = createShare(B, Request);
   Value *End = Request.createEnd(B);
   Type *Ty = End->getType();
@@ -163,11 +148,10 @@ void ScheduleLowering::flatten(const ForLoop &For) {
   Value *Start = match(Request.First, m_Zero())
                      ? B.CreateZExt(Request.Member, Ty)
                      : Own.Lower;
-  Share Whole = {B.CreateSelect(TakesPart, Start, End), Request.Last,
-                 B.CreateZExt(Request.Members, Ty),
-                 B.CreateSelect(TakesPart, Own.IsLast, B.getInt32(0))};
+  Share Whole = {B.CreateSelect(Request.TakesPart, Start, End), Request.Last,
+                 B.CreateZExt(Request.Members, Ty), Own.IsLast};
 
-  restride(*For.Nest, Request, Start, End, TakesPart);
+  restride(*For.Nest, Request, Start, End);
   append_range(SingleTrip, For.Nest->Chunks);
   For.S->resolve(Whole);
 }
@@ -207,8 +191,6 @@ void ScheduleLowering::narrowIsLast(Schedule &Distribute,
 
 /// Whether it is up to us which team runs an iteration.
 bool ScheduleLowering::mayRedistribute(const ScheduleRequest &Teams) const {
-  if (!Model)
-    return false;
   // Before a device link, LLVM has folded the default chunk to this constant.
   return Teams.IsDefault ||
          (Teams.Kind == ScheduleKind::Chunked && !Model->ObservesMapping &&
@@ -217,15 +199,20 @@ bool ScheduleLowering::mayRedistribute(const ScheduleRequest &Teams) const {
 }
 
 bool ScheduleLowering::planDistribute(Schedule &Distribute) {
-  SmallVector<ForLoop *> Inner;
-  for (ForLoop &For : Fors)
-    if (sharesChunkOf(*For.S, Distribute, LI))
-      Inner.push_back(&For);
-  if (Inner.empty() || !readsIsLastAfter(Distribute, Inner))
-    return false;
-
   ScheduleRequest Teams = Distribute.getRequest();
   bool CountsFromZero = match(Teams.First, m_Zero());
+  SmallVector<ForLoop *> Inner;
+  for (ForLoop &For : Fors)
+    if (sharesChunkOf(*For.S, Distribute, LI)) {
+      For.CountsFromZero = CountsFromZero;
+      Inner.push_back(&For);
+    }
+  // Under a leader, sequential code may depend on the loop, and must see the
+  // same values on all threads.
+  if (Inner.empty() || !Model || Model->Mapping == TeamMapping::Leader ||
+      !readsIsLastAfter(Distribute, Inner))
+    return false;
+
   bool IsFused = mayRedistribute(Teams) && CountsFromZero;
   SmallVector<const Schedule *> InnerSchedules;
   SmallVector<LoopNest> Nests;
@@ -234,7 +221,6 @@ bool ScheduleLowering::planDistribute(Schedule &Distribute) {
     ScheduleRequest Threads = For->S->getRequest();
     IsFused &= For->Nest && (Threads.hasUnitChunk() ||
                              Threads.Kind == ScheduleKind::Blocked);
-    For->CountsFromZero = CountsFromZero;
     InnerSchedules.push_back(For->S);
     if (For->Nest)
       Nests.push_back(*For->Nest);
@@ -266,8 +252,10 @@ LoopForm ScheduleLowering::run(bool Flatten) {
       (planDistribute(S) ? Fused : Kept).push_back(&S);
 
   for (const ForLoop &For : Fors) {
+    ScheduleRequest Request = For.S->getRequest();
     bool IsUnderstood = For.Nest && For.CountsFromZero;
-    if (IsUnderstood && (For.FusedWith || For.S->getRequest().hasUnitChunk())) {
+    if (IsUnderstood &&
+        (For.FusedWith || Request.IsDefault || Request.hasUnitChunk())) {
       flatten(For);
       continue;
     }

@@ -30,14 +30,18 @@ CallInst *slipstream::createPlaceholder(IRBuilderBase &B, StringRef Name,
   return Call;
 }
 
+bool slipstream::isPlaceholder(const Value &V, StringRef Name) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
+  return Callee.consume_front(Prefix) && Callee == Name;
+}
+
 SmallVector<CallInst *> slipstream::findPlaceholders(Function &F,
                                                      StringRef Name) {
   SmallVector<CallInst *> Calls;
-  if (Function *Callee = F.getParent()->getFunction((Prefix + Name).str()))
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallInst>(&I);
-          Call && Call->getCalledOperand() == Callee)
-        Calls.push_back(Call);
+  for (Instruction &I : instructions(F))
+    if (isPlaceholder(I, Name))
+      Calls.push_back(cast<CallInst>(&I));
   return Calls;
 }
 

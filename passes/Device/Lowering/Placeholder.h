@@ -21,6 +21,8 @@ llvm::CallInst *createPlaceholder(llvm::IRBuilderBase &B, llvm::StringRef Name,
                                   llvm::Type *Result,
                                   llvm::ArrayRef<llvm::Value *> Operands);
 
+bool isPlaceholder(const llvm::Value &V, llvm::StringRef Name);
+
 llvm::SmallVector<llvm::CallInst *> findPlaceholders(llvm::Function &F,
                                                      llvm::StringRef Name);
 

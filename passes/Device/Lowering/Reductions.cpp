@@ -5,15 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/Reductions.h"
+#include "Device/Lowering/Barriers.h"
 #include "Device/Lowering/Building.h"
-#include "Device/Lowering/Placeholder.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr StringLiteral BufferReuse = "reduction.start";
 static constexpr unsigned WordBits = 32, WordBytes = WordBits / 8;
 
 static Value *createDivideCeil(IRBuilderBase &B, Value *X, Value *Y) {
@@ -98,16 +96,12 @@ Value *ReductionLowering::getWarpBuffer() {
   // of a kernel do not expect a helper to have used theirs.
   auto *Ty =
       ArrayType::get(B.getInt32Ty(), PowerOf2Ceil(Words * getMaxWarps()));
-  std::string Name = (Twine("slipstream_") + (Model ? "kernel" : "helper") +
-                      "_partials_" + Twine(Ty->getNumElements()))
-                         .str();
+  StringRef Owner = Model ? Model->Kernel->getName() : "slipstream";
+  std::string Name = (Owner + "_partials_" + Twine(Ty->getNumElements())).str();
   Module &M = *Call.getModule();
   if (GlobalVariable *Existing = M.getNamedGlobal(Name))
     return Existing;
-  return new GlobalVariable(M, Ty, /*isConstant=*/false,
-                            GlobalValue::InternalLinkage, UndefValue::get(Ty),
-                            Name, nullptr, GlobalValue::NotThreadLocal,
-                            GPUTarget::SharedAddressSpace);
+  return createSharedVariable(M, Ty, Name);
 }
 
 std::function<Value *(IRBuilderBase &)>
@@ -123,8 +117,9 @@ ReductionLowering::walkWords(Value *Buffer, Value *Warp) {
 
 void ReductionLowering::acrossWarps(Value *Thread, Value *Size) {
   Value *Buffer = getWarpBuffer();
+  // The first thread may still be reading the results of an earlier reduction.
   if (Model)
-    createPlaceholder(B, BufferReuse, B.getVoidTy(), {});
+    proposeBarrier(B, Buffer);
   else
     Target.createBarrier(B, /*Aligned=*/false);
 
@@ -230,9 +225,9 @@ void ReductionLowering::gatherRecords(Value *Lane, Value *Lanes, Value *Teams) {
 
 /// Uses one warp and no barrier, so the block's other threads can leave early,
 /// and it does not matter which of them were idle in the parallel region.
-Value *ReductionLowering::acrossTeams(Value *Teams) {
+Value *ReductionLowering::acrossTeams(Value *Teams, Value *Size) {
   Value *Thread = Target.createThreadId(B);
-  Value *Lanes = createUMin(B, Target.createBlockSize(B), B.getInt32(WarpSize));
+  Value *Lanes = createUMin(B, Size, B.getInt32(WarpSize));
   Value *IsLast = createSlot(B, B.getInt32Ty());
   B.CreateStore(B.getInt32(0), IsLast);
   auto LoadIsLast = [&] { return B.CreateLoad(B.getInt32Ty(), IsLast); };
@@ -247,18 +242,4 @@ Value *ReductionLowering::acrossTeams(Value *Teams) {
              [&] { gatherRecords(Thread, Lanes, Teams); });
   });
   return B.CreateIsNotNull(LoadIsLast());
-}
-
-void slipstream::placeReductionBarriers(const KernelModel &Model,
-                                        const GPUTarget &Target) {
-  SmallVector<CallInst *> Marks = findPlaceholders(*Model.Kernel, BufferReuse);
-  for (CallInst *Mark : Marks) {
-    IRBuilder<> B(Mark);
-    if (any_of(Marks, [&](CallInst *Earlier) {
-          return isPotentiallyReachable(Earlier->getNextNode(), Mark);
-        }))
-      Target.createBarrier(B, /*Aligned=*/!Model.HasIdleThreads);
-  }
-  for (CallInst *Mark : Marks)
-    erasePlaceholder(*Mark);
 }

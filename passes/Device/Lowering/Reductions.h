@@ -42,7 +42,8 @@ public:
 
   /// Each returns whether the thread's copies hold the result.
   llvm::Value *acrossThreads(const Team &T);
-  llvm::Value *acrossTeams(llvm::Value *Teams);
+  /// The first \p Size threads of each block reach the call.
+  llvm::Value *acrossTeams(llvm::Value *Teams, llvm::Value *Size);
 
   /// Inlines the exchanges, which splits blocks under the builder. Returns the
   /// calls that the reduction has added to the function.
@@ -76,10 +77,6 @@ private:
   llvm::SmallVector<std::pair<llvm::CallInst *, WordSource>> Exchanges;
   llvm::SmallVector<llvm::CallInst *> AddedCalls;
 };
-
-/// Adds a barrier before each of a kernel's reductions that may follow another,
-/// whose results the first thread may still be reading from shared memory.
-void placeReductionBarriers(const KernelModel &Model, const GPUTarget &Target);
 
 } // namespace slipstream
 

@@ -25,6 +25,18 @@ Value *ScheduleRequest::createEnd(IRBuilderBase &B) const {
   return IsSigned ? B.CreateBinaryIntrinsic(Intrinsic::smax, End, First) : End;
 }
 
+void ScheduleRequest::spreadOverGrid(IRBuilderBase &B, Value *Block,
+                                     Value *Blocks, unsigned MaxBlockSize) {
+  // Leaving out further blocks keeps `index + threads` in the unsigned range of
+  // a signed index.
+  Value *MaxBlocks = B.getInt32(INT32_MAX / MaxBlockSize);
+  Value *InRange = B.CreateICmpULT(Block, MaxBlocks, "takes.part");
+  TakesPart = TakesPart ? B.CreateAnd(InRange, TakesPart) : InRange;
+  Member = B.CreateAdd(B.CreateMul(Block, Members), Member, "grid.thread");
+  Members = B.CreateMul(createUMin(B, Blocks, MaxBlocks), Members, "grid.size",
+                        /*HasNUW=*/true, /*HasNSW=*/true);
+}
+
 /// `min(X * Y, Limit)`, as if the product could not wrap.
 static Value *createBoundedProduct(IRBuilderBase &B, Value *X, Value *Y,
                                    Value *Limit) {
@@ -60,6 +72,10 @@ Share slipstream::createShare(IRBuilderBase &B, const ScheduleRequest &R) {
     Value *LastChunk = B.CreateUDiv(B.CreateSub(Count, One), Chunk);
     OwnsLast = B.CreateICmpEQ(B.CreateURem(LastChunk, Members), Member);
   }
+  if (R.TakesPart) {
+    Offset = B.CreateSelect(R.TakesPart, Offset, Count);
+    Size = B.CreateSelect(R.TakesPart, Size, Constant::getNullValue(Ty));
+  }
   Value *Lower = B.CreateAdd(R.First, Offset, "lower");
   Value *Upper = B.CreateSub(B.CreateAdd(Lower, Size), One, "upper");
   Value *IsLast = B.CreateAnd(B.CreateIsNotNull(Size), OwnsLast);
@@ -83,7 +99,8 @@ Share Schedule::create(IRBuilderBase &B, const ScheduleRequest &R) {
              B, PlaceholderName, StructType::get(Ty, Ty, Ty, B.getInt32Ty()),
              {B.getInt1(R.Kind == ScheduleKind::Chunked), B.getInt1(R.IsSigned),
               B.getInt1(R.IsDistribute), B.getInt1(R.IsDefault), R.First,
-              R.Last, R.Chunk, R.Member, R.Members}));
+              R.Last, R.Chunk, R.Member, R.Members,
+              R.TakesPart ? R.TakesPart : B.getTrue()}));
 }
 
 ScheduleRequest Schedule::getRequest() const {
@@ -97,7 +114,8 @@ ScheduleRequest Schedule::getRequest() const {
           Operand(5),
           Operand(6),
           Operand(7),
-          Operand(8)};
+          Operand(8),
+          Operand(9)};
 }
 
 Schedule::Schedule(CallInst &Call) : Call(&Call) {

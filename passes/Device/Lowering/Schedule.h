@@ -32,8 +32,13 @@ struct ScheduleRequest {
   llvm::Value *First = nullptr, *Last = nullptr, *Chunk = nullptr;
   /// The member's number and the number of members: i32s, neither negative.
   llvm::Value *Member = nullptr, *Members = nullptr;
+  /// An i1. Without it the share is empty; null stands for true.
+  llvm::Value *TakesPart = nullptr;
 
   bool hasUnitChunk() const;
+  /// Widens the members from the threads of one block to those of all blocks.
+  void spreadOverGrid(llvm::IRBuilderBase &B, llvm::Value *Block,
+                      llvm::Value *Blocks, unsigned MaxBlockSize);
   /// One past the last iteration, and not before the first.
   llvm::Value *createEnd(llvm::IRBuilderBase &B) const;
 };

@@ -1,0 +1,41 @@
+//===- Regions.h - Where regions start and end ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Once a kernel's parallel regions are inlined, marks tell their code from the
+/// sequential code around them. Each mark ends up as a barrier, if it needs to.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_DEVICE_LOWERING_REGIONS_H
+#define SLIPSTREAM_DEVICE_LOWERING_REGIONS_H
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace llvm {
+class Loop;
+} // namespace llvm
+
+namespace slipstream {
+
+/// Marks the start and the end of a region, and leaves \p B between them.
+void markRegion(llvm::IRBuilderBase &B);
+
+/// Unmarks the region of a `distribute parallel for`, whose loop over chunks is
+/// \p ChunkLoop: OpenMP does not order one chunk after another.
+void unmarkCompositeRegion(const llvm::Loop &ChunkLoop);
+
+llvm::SmallVector<llvm::CallInst *> findRegionMarks(llvm::Function &Kernel);
+
+using SequentialCode = llvm::SetVector<llvm::Instruction *>;
+
+/// The instructions outside the marked regions, without the marks.
+SequentialCode findSequentialCode(llvm::Function &Kernel);
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_DEVICE_LOWERING_REGIONS_H

@@ -1,0 +1,46 @@
+//===- Steps.h - The order of lowering's steps ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Rewrites kernels that a KernelModel has accepted, and the helpers that they
+/// reach. No step can fail: what a step does not recognise keeps a slower form.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_DEVICE_LOWERING_STEPS_H
+#define SLIPSTREAM_DEVICE_LOWERING_STEPS_H
+
+#include "Device/Lowering/ExpandCalls.h"
+#include "Device/Lowering/FlattenLoops.h"
+
+namespace slipstream {
+
+class ModuleLowering {
+public:
+  ModuleLowering(const GPUTarget &Target,
+                 const RuntimeUseAnalysis::Result &Uses,
+                 llvm::FunctionAnalysisManager &FAM, bool Flatten);
+
+  LoopForm lowerKernel(const KernelModel &Model);
+
+  /// Lowers the copies of helpers, and erases what is left of inlined
+  /// functions.
+  void finish();
+
+private:
+  void runAfterChange(llvm::FunctionPassManager &Passes, llvm::Function &F);
+  void placeTeamLocals(llvm::Function &Kernel);
+  LoopForm lowerLoops(llvm::Function &F, const KernelModel *Model);
+
+  ExpansionContext Context;
+  llvm::FunctionAnalysisManager &FAM;
+  bool Flatten;
+  llvm::FunctionPassManager CleanUp, HoistInvariants;
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_DEVICE_LOWERING_STEPS_H

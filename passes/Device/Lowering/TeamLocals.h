@@ -1,0 +1,43 @@
+//===- TeamLocals.h - Locals of a whole team --------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The front end allocates through the runtime each local of a team's
+/// sequential code that a parallel region may see. If regions only read it,
+/// each thread can keep its own copy, which is then a register. Otherwise it
+/// goes to the block's shared memory.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_DEVICE_LOWERING_TEAMLOCALS_H
+#define SLIPSTREAM_DEVICE_LOWERING_TEAMLOCALS_H
+
+#include "Device/Lowering/Regions.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace slipstream {
+
+/// A larger local would stay in memory, where one copy is cheaper than many.
+constexpr uint64_t MaxReplicatedSize = 128;
+
+/// A placeholder for the address of such a local.
+llvm::Value *createTeamLocal(llvm::IRBuilderBase &B, uint64_t Size,
+                             llvm::Align Alignment);
+
+/// Whether all threads' copies of \p Object stay equal if each runs \p
+/// Sequential: nothing else writes it, and its address is not passed on.
+bool isReplicable(const llvm::Value &Object, const SequentialCode &Sequential);
+
+/// Gives each thread a copy of the locals that allow it; returns whether there
+/// were any. Once clean-up has dissolved those, more may follow.
+bool replicateTeamLocals(llvm::Function &Kernel);
+
+/// Moves the remaining locals to shared memory.
+void shareTeamLocals(llvm::Function &Kernel);
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_DEVICE_LOWERING_TEAMLOCALS_H
