@@ -12,18 +12,17 @@
 ///   __kmpc_target_init(...);
 ///   __kmpc_distribute_static_init(&lower, &upper, &stride);
 ///   for (; lower <= last; lower += stride, upper += stride)
-///     __kmpc_parallel_51(region, {lower, upper, ...});  // holds the inner
-///     loop
+///     __kmpc_parallel_51(region, {lower, upper, ...}); // inner loop
 ///
 /// This pass turns such a kernel into what a CUDA programmer writes:
 ///
 ///   for (i = block * size + thread; i <= last; i += blocks * size)
 ///     ...
 ///
-/// It decides for all kernels first, and then rewrites each in steps that live
-/// in Lowering/: expand the runtime calls, flatten the loops, and place the few
-/// barriers that order something. The kernel's name, parameters and environment
-/// stay, so it is right for any launch, and any host object may launch it.
+/// Kernels with reductions, or with sequential code around their regions, are
+/// freed of the runtime too. The pass decides for all kernels first, and then
+/// rewrites each in the steps of Lowering/. A kernel keeps its name and its
+/// parameters and is right for any grid, so any host object may launch it.
 ///
 ///   opt -load-pass-plugin=P -passes=slip-lower-kernels -S
 ///

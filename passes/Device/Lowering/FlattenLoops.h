@@ -11,8 +11,8 @@
 ///
 ///   for (i = block * size + thread; i < end; i += blocks * size)
 ///
-/// Each iteration stays on the team and thread that the runtime would give it.
-/// Any other schedule, and loops that are not recognised, keep their shape.
+/// A schedule with larger chunks, and loops that are not recognised, keep their
+/// shape.
 ///
 //===----------------------------------------------------------------------===//
 
