@@ -7,6 +7,10 @@
 ; So does `schedule(static)`: a block of a team-sized chunk is one iteration.
 ; RUN: %variant(static) | %nvptx - | %lower | FileCheck %s --check-prefixes=FLAT,GRID %no-runtime
 
+; Before a device link, LLVM folds the default chunk to the block's size. That
+; counts as the default unless the program can tell which thread runs what.
+; RUN: %variant(folded) | %nvptx - | %lower | FileCheck %s --check-prefixes=FLAT,GRID %no-runtime
+
 ; FLAT: remark: {{.*}} kernel 'fill:7' runs without the OpenMP runtime, as a flat loop [LoweredFlat]
 ; FLAT: @spmd = weak_odr protected {{.*}} { i8 0, i8 1, i8 2, i32 1, i32 128,
 ; FLAT: define weak_odr protected void @__omp_offloading_1_2_fill_l7(ptr %launch, i32 %n, ptr %a)
@@ -30,6 +34,9 @@
 ; The source chose the team's chunk:
 ; RUN: %variant(dist-schedule) | %nvptx - | %lower | %{chunked}
 ; RUN: %variant(dist-schedule) | %nvptx - | %opt -passes=slipstream | %loops | FileCheck %s --check-prefix=TWO
+; A chunk of the block's size may be the source's too, where that shows:
+; RUN: %variant(folded-query) | %nvptx - | %lower | %{chunked}
+; RUN: %variant(folded-idle) | %nvptx - | %lower | %{chunked}
 ; The iterations do not count from 0:
 ; RUN: %variant(offset) | %nvptx - | %lower | %{chunked}
 ; The team's bounds do more than steer the loop:
@@ -104,7 +111,8 @@ entry:
   store i32 0, ptr %lb
   ; if offset: store i32 5, ptr %lb
   store i32 %last, ptr %ub
-  %chunk = call i32 @__kmpc_get_hardware_num_threads_in_block() ; unless dist-schedule
+  %chunk = call i32 @__kmpc_get_hardware_num_threads_in_block() ; unless dist-schedule|folded|folded-query|folded-idle
+  ; if folded|folded-query|folded-idle: %chunk = add i32 0, 128
   ; if dist-schedule: %chunk = add i32 0, 1000
   call void @__kmpc_distribute_static_init_4(ptr null, i32 0, i32 91, ptr %is.last, ptr %lb, ptr %ub, ptr %st, i32 1, i32 %chunk) ; unless blocked-teams
   ; if blocked-teams: call void @__kmpc_distribute_static_init_4(ptr null, i32 0, i32 92, ptr %is.last, ptr %lb, ptr %ub, ptr %st, i32 1, i32 1)
@@ -130,7 +138,8 @@ body:
   store ptr %lower.capture, ptr %captures
   store ptr %upper.capture, ptr %slot1
   store ptr %a, ptr %slot2
-  call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr %captures, i64 3) ; unless sixty
+  call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr %captures, i64 3) ; unless sixty|folded-idle
+  ; if folded-idle: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 64, i32 -1, ptr @region, ptr null, ptr %captures, i64 3)
   ; if sixty: call void @__kmpc_parallel_60(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr %captures, i64 3, i32 0)
   ; if early-last: %early = load i32, ptr %is.last
   ; if early-last: store i32 %early, ptr @out
@@ -174,6 +183,8 @@ head:
 body:
   %element = getelementptr i32, ptr %a, i32 %i
   store i32 %i, ptr %element
+  ; if folded-query: %thread = call i32 @omp_get_thread_num()
+  ; if folded-query: store i32 %thread, ptr @out
   %next = add nsw i32 %i, %step
   br label %head
 exit:
