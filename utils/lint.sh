@@ -4,7 +4,6 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
-tidy() { xargs -0 -P "$(nproc)" -I {} clang-tidy-19 --quiet {} "$@"; }
 
 files '*.c' '*.cpp' '*.cu' '*.cuh' '*.def' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
@@ -15,6 +14,6 @@ files '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRI
 build 19
 run-clang-tidy-19 -quiet -p build '^(?!.*cmake_pch)'
 # Offload programs are built by the tests, and so are not in CMake's database.
-files test/programs/*.{c,cpp} test/programs/'*/*'.{c,cpp} 'benchmarks/programs/*'.{c,cpp} \
-  'test/simulator/tests/*'.{c,cpp} 'test/driver/*'.{c,cpp} |
-  tidy --config-file=test/programs/.clang-tidy -- -fopenmp
+files {benchmarks/programs,benchmarks/tests,test/driver,test/programs,test/simulator/tests}/'*'.{c,cpp} |
+  xargs -0 -P "$(nproc)" -I {} \
+    clang-tidy-19 --quiet --config-file=test/programs/.clang-tidy {} -- -fopenmp -DSCALE=1

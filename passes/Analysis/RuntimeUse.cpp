@@ -16,9 +16,11 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/IPO/Attributor.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace slipstream;
 
 bool RuntimeUse::merge(const RuntimeUse &Other) {
@@ -71,15 +73,26 @@ static bool holdsPointer(const Type *Ty) {
   return Ty->isPointerTy() || any_of(Ty->subtypes(), holdsPointer);
 }
 
+/// Whether a pointer that is stored at \p Slot may come back as a number.
+static bool isPunned(const Value &Slot) {
+  const auto *Object = dyn_cast<AllocaInst>(getUnderlyingObject(&Slot));
+  return (Object && !holdsPointer(Object->getAllocatedType())) ||
+         any_of(Slot.users(), [](const User *U) {
+           return isa<LoadInst>(U) && !holdsPointer(U->getType());
+         });
+}
+
 static bool mayPublishAddress(const Instruction &I) {
-  if (const auto *Store = dyn_cast<StoreInst>(&I))
+  if (const auto *Store = dyn_cast<StoreInst>(&I)) {
+    const Value *Slot = Store->getPointerOperand();
     return holdsPointer(Store->getValueOperand()->getType()) &&
-           !isLocal(Store->getPointerOperand());
+           (!isLocal(Slot) || isPunned(*Slot));
+  }
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
     return holdsPointer(I.getType());
   if (isa<PtrToIntInst>(I))
     return !all_of(I.users(), [](const User *U) {
-      return cast<Instruction>(U)->getOpcode() == Instruction::Sub;
+      return match(U, m_Sub(m_PtrToInt(m_Value()), m_PtrToInt(m_Value())));
     });
   const auto *Copy = dyn_cast<MemTransferInst>(&I);
   if (!Copy || isLocal(Copy->getDest()))
@@ -87,6 +100,16 @@ static bool mayPublishAddress(const Instruction &I) {
   const auto *Source =
       dyn_cast<AllocaInst>(getUnderlyingObject(Copy->getSource()));
   return !Source || holdsPointer(Source->getAllocatedType());
+}
+
+static void collectUsers(const Constant &C,
+                         SmallPtrSetImpl<const Instruction *> &Users) {
+  for (const User *U : C.users()) {
+    if (const auto *I = dyn_cast<Instruction>(U))
+      Users.insert(I);
+    else if (const auto *Expression = dyn_cast<ConstantExpr>(U))
+      collectUsers(*Expression, Users);
+  }
 }
 
 namespace {
@@ -100,17 +123,11 @@ struct ModuleFacts : InformationCache {
       if (SCC.hasCycle())
         for (const CallGraphNode *Node : *SCC)
           Recursive.insert(Node->getFunction());
-    for (const GlobalVariable &GV : M.globals())
+    for (const GlobalVariable &GV : M.globals()) {
       if (isRuntimeState(GV))
-        collectStateAccesses(GV);
-  }
-
-  void collectStateAccesses(const Constant &State) {
-    for (const User *U : State.users()) {
-      if (const auto *I = dyn_cast<Instruction>(U))
-        StateAccesses.insert(I);
-      else if (const auto *Expression = dyn_cast<ConstantExpr>(U))
-        collectStateAccesses(*Expression);
+        collectUsers(GV, StateAccesses);
+      else if (GV.getAddressSpace() == GPUTarget::SharedAddressSpace)
+        collectUsers(GV, BlockAccesses);
     }
   }
 
@@ -134,6 +151,8 @@ struct ModuleFacts : InformationCache {
   SmallPtrSet<const Function *, 8> Recursive;
   /// Where routines of the runtime have been inlined.
   SmallPtrSet<const Instruction *, 8> StateAccesses;
+  /// To variables of which each block has one, and which so tell blocks apart.
+  SmallPtrSet<const Instruction *, 8> BlockAccesses;
 };
 
 struct RuntimeUseState : AbstractState {
@@ -182,6 +201,8 @@ public:
         Assumed.Features |= RuntimeUse::Synchronization;
       if (mayPublishAddress(I))
         Assumed.Features |= RuntimeUse::Publication;
+      if (Facts.BlockAccesses.contains(&I))
+        Assumed.Features |= RuntimeUse::Position;
       if (Facts.StateAccesses.contains(&I))
         block({Obstacle::UnfamiliarKernel, &I});
       if (const auto *Call = dyn_cast<CallBase>(&I))

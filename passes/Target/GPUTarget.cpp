@@ -18,9 +18,14 @@
 using namespace llvm;
 using namespace slipstream;
 
-static Value *readRegister(IRBuilderBase &B, Intrinsic::ID ID,
-                           const Twine &Name) {
-  return B.CreateIntrinsic(B.getInt32Ty(), ID, {}, nullptr, Name);
+static constexpr unsigned MaxThreads = 1024, MaxBlocks = INT32_MAX;
+
+/// The register holds one of \p Count values from \p First on.
+static Value *readRegister(IRBuilderBase &B, Intrinsic::ID ID, unsigned First,
+                           unsigned Count, const Twine &Name) {
+  CallInst *Read = B.CreateIntrinsic(B.getInt32Ty(), ID, {}, nullptr, Name);
+  Read->addRangeRetAttr({APInt(32, First), APInt(32, First + Count)});
+  return Read;
 }
 
 namespace {
@@ -28,16 +33,20 @@ class NVPTXTarget final : public GPUTarget {
   static constexpr unsigned WarpSize = 32;
 
   Value *createThreadId(IRBuilderBase &B) const override {
-    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_tid_x, "thread");
+    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_tid_x, 0, MaxThreads,
+                        "thread");
   }
   Value *createBlockSize(IRBuilderBase &B) const override {
-    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_ntid_x, "block.size");
+    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_ntid_x, 1, MaxThreads,
+                        "block.size");
   }
   Value *createBlockId(IRBuilderBase &B) const override {
-    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_ctaid_x, "block");
+    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_ctaid_x, 0, MaxBlocks,
+                        "block");
   }
   Value *createBlockCount(IRBuilderBase &B) const override {
-    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_nctaid_x, "blocks");
+    return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_nctaid_x, 1, MaxBlocks,
+                        "blocks");
   }
   void createBarrier(IRBuilderBase &B, bool Aligned) const override {
     compat::createNVPTXBarrier(B, Aligned);
@@ -105,7 +114,8 @@ class AMDGPUTarget final : public GPUTarget {
   }
 
   Value *createThreadId(IRBuilderBase &B) const override {
-    return readRegister(B, Intrinsic::amdgcn_workitem_id_x, "thread");
+    return readRegister(B, Intrinsic::amdgcn_workitem_id_x, 0, MaxThreads,
+                        "thread");
   }
   Value *createBlockSize(IRBuilderBase &B) const override {
     return B.CreateZExt(
@@ -113,7 +123,8 @@ class AMDGPUTarget final : public GPUTarget {
         B.getInt32Ty(), "block.size");
   }
   Value *createBlockId(IRBuilderBase &B) const override {
-    return readRegister(B, Intrinsic::amdgcn_workgroup_id_x, "block");
+    return readRegister(B, Intrinsic::amdgcn_workgroup_id_x, 0, MaxBlocks,
+                        "block");
   }
   Value *createBlockCount(IRBuilderBase &B) const override {
     // The runtime launches whole blocks.

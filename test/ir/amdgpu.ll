@@ -5,7 +5,7 @@
 ; CHECK: [LoweredFlat]
 ; CHECK: define amdgpu_kernel void @kernel
 ; CHECK: alloca [64 x i8], align 16, addrspace(5)
-; CHECK-DAG: [[THREAD:%.+]] = call i32 @llvm.amdgcn.workitem.id.x()
+; CHECK-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.amdgcn.workitem.id.x()
 ; CHECK-DAG: [[PACKET:%.+]] = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
 ; CHECK-DAG: [[FIELD:%.+]] = getelementptr inbounds {{.*}}i8, ptr addrspace(4) [[PACKET]], i64 4
 ; CHECK-DAG: [[SHORT:%.+]] = load i16, ptr addrspace(4) [[FIELD]], {{.*}}!invariant.load

@@ -68,8 +68,8 @@
 ; LAST: store i32 %{{.+}}, ptr @out
 ; In chunks, it is the last thread of the last team.
 ; RUN: %variant(lastprivate) | %nvptx - | %opt -passes='slipstream<no-flatten>' -S | FileCheck %s --check-prefix=CHUNKED-LAST %no-runtime
-; CHUNKED-LAST-DAG: [[BLOCK:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
-; CHUNKED-LAST-DAG: [[THREAD:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+; CHUNKED-LAST-DAG: [[BLOCK:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+; CHUNKED-LAST-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.tid.x()
 ; CHUNKED-LAST-DAG: icmp eq i32 %{{.+}}, [[BLOCK]]{{$}}
 ; CHUNKED-LAST-DAG: icmp eq i32 %{{.+}}, [[THREAD]]{{(.lcssa)?$}}
 ; CHUNKED-LAST: store i32 %{{.+}}, ptr @out

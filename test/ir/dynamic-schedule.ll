@@ -6,8 +6,8 @@
 
 ; FLAT: [LoweredFlat]
 ; CHUNKED: [LoweredChunked]
-; CHECK-DAG: [[THREAD:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-; CHECK-DAG: [[SIZE:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+; CHECK-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+; CHECK-DAG: [[SIZE:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
 ; CHUNKED-DAG: mul{{.*}} [[THREAD]], {{(i32 )?}}6
 ; CHUNKED-DAG: mul{{.*}} [[SIZE]], {{(i32 )?}}6
 ; FLAT: [[I:%.+]] = phi i32 {{.*}}[ [[THREAD]],

@@ -3,8 +3,8 @@
 ; RUN: %nvptx %s | %lower | FileCheck %s --implicit-check-not='{{^}}define'
 
 ; CHECK: define void @first()
-; CHECK-DAG: [[THREAD:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-; CHECK-DAG: [[SIZE:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+; CHECK-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+; CHECK-DAG: [[SIZE:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
 ; CHECK: call fastcc noundef i32 @helper.direct(i32 signext 5, i32 1, i32 [[THREAD]], i32 [[SIZE]])
 ; CHECK: call void @plain()
 define void @first() "kernel" {

@@ -9,8 +9,8 @@
 ; RUN: %variant(trap) | %{flat}
 
 ; FLAT: [LoweredFlat]
-; FLAT-DAG: [[THREAD:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-; FLAT-DAG: [[SIZE:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+; FLAT-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+; FLAT-DAG: [[SIZE:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
 ; FLAT: [[I:%.+]] = phi i32 {{.*}}[ [[THREAD]],
 ; FLAT: getelementptr i32, ptr @out, i32 [[I]]
 ; FLAT: add {{.*}}i32 [[I]], [[SIZE]]
@@ -21,8 +21,8 @@
 ; The thread with the last iteration is still told so.
 ; RUN: %variant(lastprivate) | %{lower} | FileCheck %s --check-prefix=LAST %no-runtime
 ; LAST: [LoweredFlat]
-; LAST-DAG: [[THREAD:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-; LAST-DAG: [[SIZE:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+; LAST-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+; LAST-DAG: [[SIZE:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
 ; LAST: [[OWNER:%.+]] = urem i32 %{{.+}}, [[SIZE]]
 ; LAST: icmp eq i32 [[OWNER]], [[THREAD]]
 ; LAST: store i32 %{{.+}}, ptr @n

@@ -22,9 +22,9 @@ declare i32 @printf(ptr, ...)
 
 ; CHECK: remark: {{.*}} kernel 'outside' runs without the OpenMP runtime [Lowered]
 ; CHECK-LABEL: define void @outside
-; NVPTX-DAG: [[TEAM:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
-; NVPTX-DAG: [[TEAMS:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.nctaid.x()
-; AMDGPU-DAG: [[TEAM:%.+]] = call i32 @llvm.amdgcn.workgroup.id.x()
+; NVPTX-DAG: [[TEAM:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+; NVPTX-DAG: [[TEAMS:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.nctaid.x()
+; AMDGPU-DAG: [[TEAM:%.+]] = call {{.*}}i32 @llvm.amdgcn.workgroup.id.x()
 ; AMDGPU-DAG: [[TEAMS:%.+]] = udiv exact i32
 ; CHECK: @printf(ptr null, i32 0, i32 1, i32 0, i32 0, i32 [[TEAM]], i32 [[TEAMS]])
 ; A routine that needs no state stays.
@@ -43,9 +43,9 @@ define void @outside() "kernel" {
 }
 
 ; CHECK-LABEL: define void @inside
-; NVPTX-DAG: [[THREAD:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-; NVPTX-DAG: [[SIZE:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
-; AMDGPU-DAG: [[THREAD:%.+]] = call i32 @llvm.amdgcn.workitem.id.x()
+; NVPTX-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+; NVPTX-DAG: [[SIZE:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+; AMDGPU-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.amdgcn.workitem.id.x()
 ; AMDGPU-DAG: [[SIZE:%.+]] = zext i16
 define void @inside() "kernel" {
   call i32 @__kmpc_target_init(ptr @spmd, ptr null)

@@ -4,8 +4,8 @@
 
 ; A thread without an iteration must still skip the loop.
 ; CHECK: [LoweredFlat]
-; CHECK-DAG: [[THREAD:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-; CHECK-DAG: [[SIZE:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+; CHECK-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+; CHECK-DAG: [[SIZE:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
 ; CHECK: [[ENTER:%.+]] = icmp {{.*}}[[THREAD]]
 ; CHECK: br i1 [[ENTER]]
 ; CHECK: [[I:%.+]] = phi i32 {{.*}}[ [[THREAD]],

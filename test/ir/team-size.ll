@@ -2,8 +2,8 @@
 ; RUN: %nvptx %s | %lower | FileCheck %s %no-runtime --implicit-check-not=nvvm.bar
 
 ; CHECK-LABEL: define void @num_threads
-; CHECK-DAG: [[THREAD:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-; CHECK-DAG: [[BLOCK:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+; CHECK-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+; CHECK-DAG: [[BLOCK:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
 ; CHECK: [[SIZE:%.+]] = select i1 %{{.+}}, i32 %wanted, i32 [[BLOCK]]
 ; CHECK: [[IN:%.+]] = icmp ult i32 [[THREAD]], [[SIZE]]
 ; CHECK: br i1 [[IN]]
@@ -15,8 +15,8 @@ define void @num_threads(i32 %wanted) "kernel" {
 }
 
 ; CHECK-LABEL: define void @if
-; CHECK-DAG: [[THREAD:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-; CHECK-DAG: [[BLOCK:%.+]] = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+; CHECK-DAG: [[THREAD:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+; CHECK-DAG: [[BLOCK:%.+]] = call {{.*}}i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
 ; CHECK-DAG: [[HOLDS:%.+]] = icmp ne i32 %condition, 0
 ; CHECK: [[SIZE:%.+]] = select i1 [[HOLDS]], i32 [[BLOCK]], i32 1
 ; CHECK: [[IN:%.+]] = icmp ult i32 [[THREAD]], [[SIZE]]

@@ -7,6 +7,8 @@
 #include "Device/Lowering/Leader.h"
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/TeamLocals.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -29,6 +31,8 @@ private:
   bool mustRunOnce(const Instruction &I) const;
   /// Whether \p I runs on all threads whoever uses its result.
   bool mustRunOnAll(Instruction &I) const;
+  bool steersBarriers(Instruction &Branch, const PostDominatorTree &PDT) const;
+  void findDecidingLoads();
   void findInstructionsForAll();
   void guard(ArrayRef<Instruction *> Run);
 
@@ -40,11 +44,23 @@ private:
   /// Whether the sequential code uses any other alloca. Only the leader's copy
   /// of those is valid.
   bool UsesLeadersStack = false;
+  /// Loads on which the threads have to agree.
+  SmallPtrSet<const Instruction *, 8> DecidingLoads;
   /// What all threads run, or else need the result of.
   SmallPtrSet<Instruction *, 32> ForAll;
   LeaderBlocks Guarded;
 };
 } // namespace
+
+/// Whether another team could write what \p Load reads.
+static bool mayChangeUnseen(const LoadInst &Load) {
+  const Value *Object = getUnderlyingObject(Load.getPointerOperand());
+  if (const auto *Variable = dyn_cast<GlobalVariable>(Object))
+    return !Variable->isConstant() &&
+           Variable->getAddressSpace() != GPUTarget::SharedAddressSpace;
+  return !isa<AllocaInst>(Object) &&
+         !Load.hasMetadata(LLVMContext::MD_invariant_load);
+}
 
 SequentialGuards::SequentialGuards(Function &Kernel, const GPUTarget &Target)
     : Kernel(Kernel), Target(Target), Sequential(findSequentialCode(Kernel)) {
@@ -68,7 +84,7 @@ bool SequentialGuards::mayBeOnLeadersStack(const Value *Pointer) const {
 bool SequentialGuards::mustRunOnce(const Instruction &I) const {
   if (isAssumeLikeIntrinsic(&I) || isPureMath(I))
     return false;
-  if (I.isAtomic() || I.isVolatile())
+  if (I.isAtomic() || I.isVolatile() || DecidingLoads.contains(&I))
     return true;
   if (const auto *Load = dyn_cast<LoadInst>(&I))
     return !Load->hasMetadata(LLVMContext::MD_invariant_load) &&
@@ -88,6 +104,45 @@ bool SequentialGuards::mustRunOnAll(Instruction &I) const {
     return true;
   return I.mayHaveSideEffects() && !isa<AssumeInst>(I) && !isPureMath(I) &&
          !mustRunOnce(I);
+}
+
+/// Whether threads that took different ways at \p Branch could miss a barrier.
+bool SequentialGuards::steersBarriers(Instruction &Branch,
+                                      const PostDominatorTree &PDT) const {
+  df_iterator_default_set<BasicBlock *> Visited;
+  if (const DomTreeNode *Join = PDT[Branch.getParent()]->getIDom())
+    Visited.insert(Join->getBlock());
+  for (BasicBlock *Next : successors(&Branch))
+    for (BasicBlock *BB : depth_first_ext(Next, Visited))
+      if (any_of(*BB, [&](Instruction &I) {
+            return !Sequential.contains(&I) || mustRunOnce(I);
+          }))
+        return true;
+  return false;
+}
+
+/// Programs poll flags that other teams set, with plain loads. One thread gets
+/// a stale value at worst, but several could get different ones.
+void SequentialGuards::findDecidingLoads() {
+  PostDominatorTree PDT(Kernel);
+  SetVector<Instruction *> Inputs;
+  for (Instruction *I : Sequential)
+    if (I->isTerminator() && I->getNumSuccessors() > 1 &&
+        steersBarriers(*I, PDT))
+      Inputs.insert(I);
+  for (size_t Index = 0; Index != Inputs.size(); ++Index) {
+    Instruction *I = Inputs[Index];
+    if (!Sequential.contains(I) || mustRunOnce(*I))
+      continue;
+    if (const auto *Load = dyn_cast<LoadInst>(I);
+        Load && mayChangeUnseen(*Load)) {
+      DecidingLoads.insert(Load);
+      continue;
+    }
+    for (Value *Operand : I->operands())
+      if (auto *Input = dyn_cast<Instruction>(Operand))
+        Inputs.insert(Input);
+  }
 }
 
 void SequentialGuards::findInstructionsForAll() {
@@ -140,6 +195,7 @@ void SequentialGuards::guard(ArrayRef<Instruction *> Run) {
 }
 
 LeaderBlocks SequentialGuards::run() {
+  findDecidingLoads();
   findInstructionsForAll();
   SmallVector<SmallVector<Instruction *>> Runs(1);
   for (Instruction &I : instructions(Kernel)) {

@@ -34,13 +34,6 @@ static Align getAlign(const CallInst &Local) {
   return Align(getOperand(Local, 1));
 }
 
-/// Whether every thread can read \p Pointer. It might not be so with an alloca.
-static bool isReadableByAll(const Value *Pointer) {
-  const Value *Object = getUnderlyingObject(Pointer);
-  return isa<Argument, GlobalVariable>(Object) ||
-         isPlaceholder(*Object, TeamLocal);
-}
-
 bool slipstream::isReplicable(const Value &Object,
                               const SequentialCode &Sequential) {
   return all_of(Object.uses(), [&](const Use &U) {
@@ -57,10 +50,23 @@ bool slipstream::isReplicable(const Value &Object,
     if (!Sequential.contains(I))
       return false;
     if (Copy)
-      return isReadableByAll(Copy->getSource());
+      // Of any other source, only the leader may have a valid copy.
+      return isa<Argument, GlobalVariable>(
+          getUnderlyingObject(Copy->getSource()));
     return isa<MemSetInst>(I) ||
            (isa<StoreInst>(I) &&
             U.getOperandNo() == StoreInst::getPointerOperandIndex());
+  });
+}
+
+/// Whether clean-up can take \p Object apart, leaving no address to pass on.
+static bool hasFixedAccesses(const Value &Object) {
+  return all_of(Object.users(), [](const User *U) {
+    if (const auto *GEP = dyn_cast<GetElementPtrInst>(U))
+      return GEP->hasAllConstantIndices() && hasFixedAccesses(*GEP);
+    if (const auto *Fill = dyn_cast<MemIntrinsic>(U))
+      return isa<ConstantInt>(Fill->getLength());
+    return !isa<AddrSpaceCastInst>(U);
   });
 }
 
@@ -69,7 +75,7 @@ bool slipstream::replicateTeamLocals(Function &Kernel) {
   SmallVector<CallInst *> Locals = findPlaceholders(Kernel, TeamLocal);
   erase_if(Locals, [&](CallInst *Local) {
     return getType(*Local)->getNumElements() > MaxReplicatedSize ||
-           !isReplicable(*Local, Sequential);
+           !isReplicable(*Local, Sequential) || !hasFixedAccesses(*Local);
   });
   for (CallInst *Local : Locals) {
     IRBuilder<> B(Local);
