@@ -15,7 +15,7 @@
 
 ; The leader's own accesses are in order, also from one guard to the next.
 ; RUN: %variant(neighbours) | %check-both --check-prefixes=CHECK,NEIGHBOURS
-; RUN: %variant(own-read) | %check-both --check-prefixes=CHECK,NEIGHBOURS
+; RUN: %variant(own-read) | %check-both --check-prefixes=CHECK,NEIGHBOURS --implicit-check-not=slipstream_broadcast
 ; NEIGHBOURS: br i1 %is.leader
 ; NEIGHBOURS: store i32 {{.+}}, ptr %p
 ; NEIGHBOURS: br i1 %is.leader
@@ -26,6 +26,16 @@
 ; AFTER: store i32 3, ptr @out
 ; AFTER: call void @gpu.barrier()
 ; AFTER: store i32 2, ptr %q
+
+; Another team may set a flag at any time. If it steers the threads to a guard,
+; they agree on it by leaving the load to the leader.
+; RUN: %variant(flag) | %check-both --check-prefixes=CHECK,FLAG
+; FLAG: br i1 %is.leader
+; FLAG: %value = load i32, ptr %p
+; FLAG: store i32 %value, ptr addrspace(3) @slipstream_broadcast
+; FLAG: call void @gpu.barrier()
+; FLAG: [[FLAG_VALUE:%.+]] = load i32, ptr addrspace(3) @slipstream_broadcast
+; FLAG: icmp ne i32 [[FLAG_VALUE]], 0
 
 ; In a loop, the leader must not take a ticket before all have the last one.
 ; RUN: %variant(tickets) | %check-both --check-prefixes=CHECK,TICKETS
@@ -53,25 +63,24 @@ entry:
   ; if helper: call void @outline(ptr %p)
   br label %first
 first:
-  ; if overwrite: %value = load i32, ptr %p
+  ; if overwrite|flag: %value = load i32, ptr %p
   ; if overwrite|read-back|neighbours: store i32 1, ptr %p
   ; if read-back: %value = load i32, ptr %q
   ; if own-read: %own = load i32, ptr %q
   ; if own-read: store i32 %own, ptr %p
   ; if tickets: %value = atomicrmw add ptr %p, i32 1 monotonic
-  ; if overwrite|read-back|tickets: %more = icmp ne i32 %value, 0
+  ; if overwrite|read-back|flag|tickets: %more = icmp ne i32 %value, 0
   ; if tickets: br i1 %more, label %first, label %exit
-  ; if overwrite|read-back: br i1 %more, label %second, label %exit
-  br i1 %flag, label %second, label %exit ; unless overwrite|read-back|tickets
+  ; if overwrite|read-back|flag: br i1 %more, label %second, label %exit
+  br i1 %flag, label %second, label %exit ; unless overwrite|read-back|flag|tickets
 second:
-  ; if overwrite|read-back: store i32 2, ptr addrspace(3) @note
-  ; if neighbours|own-read|after-region: store i32 2, ptr %q
+  ; if overwrite|read-back: call void @halt()
+  ; if own-read: store i32 %own, ptr @out
+  ; if neighbours|own-read|after-region|flag: store i32 2, ptr %q
   br label %exit
 exit:
   ret void
 }
-
-@note = internal addrspace(3) global i32 undef
 
 ; if helper: define internal void @outline(ptr %p) noinline {
 ; if helper:   store i32 4, ptr %p
@@ -82,4 +91,11 @@ exit:
 define internal void @region(ptr %gtid, ptr %tid) {
   ; if after-region|helper: store i32 3, ptr @out
   ret void
+}
+
+; All threads must know whether to call this, and it touches no memory.
+define void @halt() noinline noreturn memory(none) {
+  br label %forever
+forever:
+  br label %forever
 }

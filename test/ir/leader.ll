@@ -57,6 +57,8 @@
 ; DEFINE: %{unguarded} = %check-both --check-prefix=ALL --implicit-check-not='br i1' --implicit-check-not='addrspace(3)'
 ; RUN: %variant(load) | %{unguarded}
 ; RUN: %variant(math) | %{unguarded}
+; It also keeps its own copy of a stack slot whose address goes nowhere.
+; RUN: %variant(table) | %{unguarded}
 ; ALL: [LoweredTeams]
 ; ALL-LABEL: define void @kernel
 ; ALL: %value =
@@ -67,6 +69,7 @@
 define void @kernel(ptr %data, i64 %size, double %x) "kernel" {
   %slot = alloca ptr, addrspace(5)
   %captures = addrspacecast ptr addrspace(5) %slot to ptr
+  ; if table: %table = alloca [8 x i64], addrspace(5)
   ; if stack: %private = alloca i64, addrspace(5)
   ; if stack: %own.slot = addrspacecast ptr addrspace(5) %private to ptr
   call i32 @__kmpc_target_init(ptr @generic, ptr null)
@@ -85,8 +88,11 @@ define void @kernel(ptr %data, i64 %size, double %x) "kernel" {
   ; if stack: call i64 @opaque(ptr %own.slot)
   ; if stack: %value = load i64, ptr %own.slot
   ; if load: %value = load i64, ptr %data
+  ; if table: %entry = getelementptr i64, ptr addrspace(5) %table, i64 %size
+  ; if table: store i64 1, ptr addrspace(5) %entry
+  ; if table: %value = load i64, ptr addrspace(5) %table
   ; if math: %value = call i64 @__nv_llrint(double %x)
-  %value = add i64 3, 4 ; unless ticket|volatile|result|stack|load|math
+  %value = add i64 3, 4 ; unless ticket|volatile|result|stack|load|math|table
   %capture = inttoptr i64 %value to ptr
   store ptr %capture, ptr %captures
   call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr %captures, i64 1)

@@ -14,6 +14,7 @@
 ; RUN: %variant(ockl) | %{use} POSITION
 ; RUN: %variant(asm) | %{use} POSITION
 ; RUN: %variant(malloc) | %{use} POSITION
+; RUN: %variant(block-variable) | %{use} POSITION
 ; POSITION: kernel: state teams position
 ; POSITION-NEXT: helper: {{(state )?}}position
 
@@ -24,6 +25,8 @@
 ; RUN: %variant(other-asm) | %{use} NONE
 ; NONE: kernel: state teams
 ; NONE-NEXT: helper:{{( state)?}}
+
+@tile = internal addrspace(3) global i32 undef
 
 define void @kernel() "kernel" {
   call i32 @__kmpc_target_init(ptr @spmd, ptr null)
@@ -46,6 +49,7 @@ define void @helper() {
   ; if ockl: call i64 @__ockl_get_local_id(i32 0)
   ; if asm: call i32 asm "mov.u32 $0, %laneid;", "=r"()
   ; if malloc: call ptr @malloc(i64 4)
+  ; if block-variable: load i32, ptr addrspacecast (ptr addrspace(3) @tile to ptr)
   ; if global-id: call i32 @__kmpc_global_thread_num(ptr null)
   ; if block-size: call i32 @__kmpc_get_hardware_num_threads_in_block()
   ; if level: call i32 @omp_get_level()

@@ -20,6 +20,9 @@
 ; RUN: %variant(exchange) | %{shared}
 ; RUN: %variant(compare-exchange) | %{shared}
 ; RUN: %variant(integer) | %{shared}
+; RUN: %variant(offset) | %{shared}
+; RUN: %variant(union) | %{shared}
+; RUN: %variant(reloaded) | %{shared}
 ; RUN: %variant(copy-pointers) | %{shared}
 ; RUN: %variant(copy-unknown) | %{shared}
 ; SHARED: use: publication
@@ -49,6 +52,11 @@ define void @use(ptr %local, ptr %far) noinline {
   ; if difference|integer: %base = ptrtoint ptr %far to i64
   ; if difference|integer: %distance = sub i64 %address, %base
   ; if integer: store i64 %address, ptr %far
+  ; if offset: %address = ptrtoint ptr %local to i64
+  ; if offset: %before = sub i64 %address, 8
+  ; if union: store ptr %local, ptr addrspace(5) %numbers
+  ; if reloaded: store ptr %local, ptr addrspace(5) %pointers
+  ; if reloaded: load i64, ptr addrspace(5) %pointers
   ; if integer-atomic: atomicrmw xchg ptr %far, i64 1 monotonic
   ; if copy-numbers: call void @llvm.memcpy.p0.p5.i64(ptr %far, ptr addrspace(5) %numbers, i64 16, i1 false)
   ; if copy-in: call void @llvm.memcpy.p5.p0.i64(ptr addrspace(5) %pointers, ptr %far, i64 16, i1 false)

@@ -60,6 +60,8 @@
 ; SIZE: [[LANE:%.+]] = urem i32 %thread, [[WARP]]
 ; SIZE: [[DISTANCE:%.+]] = lshr i32 [[WARP]], [[ROUND:%.+]]
 ; SIZE: [[SOURCE:%.+]] = add nuw i32 [[LANE]], [[DISTANCE]]
+; A lane past the team's end has nothing to give.
+; SIZE: icmp ult i32 [[SOURCE]], {{%.+}}
 ; NVPTX: call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 {{%.+}}, i32 {{%.+}}, i32 [[SOURCE]], i32 31)
 ; AMDGPU: [[BYTE:%.+]] = shl i32 [[SOURCE]], 2
 ; AMDGPU: call i32 @llvm.amdgcn.ds.bpermute(i32 [[BYTE]],

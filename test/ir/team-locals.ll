@@ -16,6 +16,7 @@
 ; RUN: %variant(volatile) | %{shared} -DSIZE=4
 ; RUN: %variant(stored) | %{shared} -DSIZE=4
 ; RUN: %variant(passed) | %{shared} -DSIZE=4
+; RUN: %variant(indexed) | %{shared} -DSIZE=4
 ; RUN: %variant(large) | %{shared} -DSIZE=129
 ; RUN: %variant(full) | %{shared} -DSIZE=40960
 ; SHARED: [LoweredTeams]
@@ -64,6 +65,9 @@ define internal void @region(ptr %gtid, ptr %tid, ptr %local) {
   ; if atomic: atomicrmw add ptr %local, i32 1 monotonic
   ; if volatile: load volatile i32, ptr %local
   ; if stored: store ptr %local, ptr @n
+  ; if indexed: %byte = getelementptr i8, ptr %local, i32 %value
+  ; if indexed: %part = load i8, ptr %byte
+  ; if indexed: store i8 %part, ptr @n
   ; if passed: call void @opaque(ptr %local)
   ret void
 }

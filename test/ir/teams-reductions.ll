@@ -16,6 +16,7 @@
 ; CHECK-LABEL: define void @kernel(ptr %launch)
 ; CAPPED: [[WORKS:%.+]] = icmp ult i32 %block{{[0-9]*}}, 1000
 ; CAPPED: {{(select|br)}} i1 [[WORKS]]
+; CAPPED: [[TEAMS:%.+]] = call i32 @llvm.umin.i32(i32 %blocks{{[0-9]*}}, i32 1000)
 ; CHECK: %records = load ptr
 ; CAPPED: call void @to_record(ptr %records, i32 %block{{[0-9]*}},
 ; WAITING: icmp ult i32 [[BLOCK:%block[0-9]*]], 1000
@@ -29,7 +30,8 @@
 ; CHECK: call void @gpu.fence()
 ; CHECK: [[BEFORE:%.+]] = atomicrmw add ptr %launch, i32 1 syncscope("gpu") monotonic
 ; CHECK: [[AFTER:%.+]] = add i32 [[BEFORE]], 1
-; CHECK: icmp eq i32 [[AFTER]], [[TEAMS:%.+]]
+; CAPPED: icmp eq i32 [[AFTER]], [[TEAMS]]
+; WAITING: icmp eq i32 [[AFTER]], [[TEAMS:%blocks[0-9]*]]
 ; CHECK: call i32 @gpu.shuffle(
 ; CHECK: [[COUNT:%.+]] = load atomic i32, ptr %launch syncscope("gpu") monotonic
 ; CHECK: icmp ult i32 [[COUNT]], [[TEAMS]]

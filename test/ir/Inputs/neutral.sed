@@ -1,6 +1,7 @@
 # Gives what both GPUs have one name.
 /^declare /d
 /fence syncscope\("workgroup"\)/d
+s/ range\([^)]*\)//
 s/@llvm\.(nvvm\.bar[a-z0-9.]*|amdgcn\.s\.barrier)\(.*/@gpu.barrier()/
 s/@llvm\.(nvvm\.read\.ptx\.sreg\.tid|amdgcn\.workitem\.id)\.x/@gpu.thread/
 s/@llvm\.(nvvm\.read\.ptx\.sreg\.ctaid|amdgcn\.workgroup\.id)\.x/@gpu.block/
