@@ -148,28 +148,37 @@ static Value *emitFloating(IRBuilderBase &B, const Operation &Op,
   return Generic ? B.CreateIntrinsic(Generic, Result, Args) : nullptr;
 }
 
-/// Emits \p Op in a function of its own, because only a call stays between the
-/// two changes of the rounding mode.
+/// Emits \p Op two calls deep. Only a call stays between the two changes of the
+/// rounding mode, and only a call keeps the caller's arithmetic out from there.
 static Value *emitDirected(IRBuilderBase &B, const Operation &Op,
                            ArrayRef<Value *> Args, Type *Result) {
   auto Types = to_vector(map_range(Args, std::mem_fn(&Value::getType)));
-  Function *F = Function::Create(FunctionType::get(Result, Types, false),
-                                 GlobalValue::InternalLinkage, Op.base(),
-                                 B.GetInsertBlock()->getModule());
-  IRBuilder<> Body(BasicBlock::Create(B.getContext(), "", F));
-  SmallVector<Value *> Parameters(make_pointer_range(F->args()));
+  IRBuilder<> Body(B.getContext());
+  SmallVector<Value *> Parameters;
+  auto StartFunction = [&] {
+    Function *F = Function::Create(FunctionType::get(Result, Types, false),
+                                   GlobalValue::InternalLinkage, Op.base(),
+                                   B.GetInsertBlock()->getModule());
+    Body.SetInsertPoint(BasicBlock::Create(B.getContext(), "", F));
+    Parameters = to_vector_of<Value *>(make_pointer_range(F->args()));
+    return F;
+  };
+  auto SetRounding = [&](RoundingMode Mode) {
+    Body.CreateIntrinsic(Intrinsic::set_rounding, {}, {hookArgument(B, Mode)});
+  };
+
+  Function *Compute = StartFunction();
   Value *Computed = emitFloating(Body, Op, Parameters, Result);
   if (!Computed)
     return nullptr;
   Body.CreateRet(Computed);
 
-  auto SetRounding = [&](RoundingMode Mode) {
-    B.CreateIntrinsic(Intrinsic::set_rounding, {}, {hookArgument(B, Mode)});
-  };
+  Function *Round = StartFunction();
   SetRounding(Op.Rounding);
-  Value *Rounded = B.CreateCall(F, Args);
+  Value *Rounded = Body.CreateCall(Compute, Parameters);
   SetRounding(RoundingMode::NearestTiesToEven);
-  return Rounded;
+  Body.CreateRet(Rounded);
+  return B.CreateCall(Round, Args);
 }
 
 Value *slipsim::joinHalves(IRBuilderBase &B, Value *Low, Value *High) {
