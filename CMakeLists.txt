@@ -25,8 +25,17 @@ add_subdirectory(passes)
 add_subdirectory(plugin)
 
 if(SLIPSTREAM_INCLUDE_TESTS)
-  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-  add_subdirectory(unittests)
-  add_subdirectory(test)
-  add_subdirectory(benchmarks)
+  find_package(Python3 3.11 COMPONENTS Interpreter)
+  find_package(GTest)
+  # lit is plain Python and serves both releases; only Debian's LLVM 19 ships it.
+  find_program(SLIPSTREAM_LIT NAMES lit.py lit
+    HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit /usr/lib/llvm-19/build/utils/lit)
+  if(Python3_FOUND AND GTest_FOUND AND SLIPSTREAM_LIT)
+    add_subdirectory(unittests)
+    add_subdirectory(test)
+    add_subdirectory(benchmarks)
+  else()
+    message(WARNING "Only the plugin will be built: the tests and tools need "
+      "Python 3.11, GoogleTest and lit.")
+  endif()
 endif()

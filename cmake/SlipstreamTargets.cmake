@@ -6,6 +6,8 @@ function(slipstream_set_compile_options target)
     CXX_EXTENSIONS OFF
     POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-unused-parameter
+    # GCC reports this in LLVM's containers.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
     $<$<BOOL:${SLIPSTREAM_ENABLE_WERROR}>:-Werror>)
 endfunction()
 

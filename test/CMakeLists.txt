@@ -1,7 +1,3 @@
-# lit is plain Python and serves both releases; only Debian's LLVM 19 ships it.
-find_program(SLIPSTREAM_LIT NAMES lit.py lit REQUIRED
-  HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit /usr/lib/llvm-19/build/utils/lit)
-
 set(suite_dirs)
 
 # A lit suite of the tests under `source`, set up by `config`.

@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-
 add_executable(SlipstreamUnitTests ParametersTest.cpp ScheduleTest.cpp)
 slipstream_set_compile_options(SlipstreamUnitTests)
 target_link_libraries(SlipstreamUnitTests PRIVATE SlipstreamPipeline LLVM GTest::gtest_main)

@@ -6,12 +6,13 @@
 
 #include "Device/CarryDivisions.h"
 #include "OpenMP/Kernel.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -58,6 +59,7 @@ private:
   }
   /// The step of \p Index, if \p Division of it is to be carried.
   Value *getStep(PHINode &Index, BinaryOperator &Division) const;
+  bool cancelsOut(Instruction &Quotient) const;
   bool isPositive(Value *V) const;
   Divisor createDivisor(BinaryOperator &Division);
   Value *createSigned(Value *Magnitude, const Divisor &D);
@@ -81,6 +83,11 @@ private:
 static bool isSigned(const Instruction &Division) {
   return Division.getOpcode() == Instruction::SDiv ||
          Division.getOpcode() == Instruction::SRem;
+}
+
+static bool isRemainder(const Instruction &Division) {
+  return Division.getOpcode() == Instruction::SRem ||
+         Division.getOpcode() == Instruction::URem;
 }
 
 static Value *stripFreeze(Value *V) {
@@ -184,8 +191,7 @@ Digits LoopRewriter::widen(const Digits &Result, const Divisor &D) {
 }
 
 static void replace(BinaryOperator &Division, const Digits &Result) {
-  if (Division.getOpcode() == Instruction::SRem ||
-      Division.getOpcode() == Instruction::URem) {
+  if (isRemainder(Division)) {
     Division.replaceAllUsesWith(Result.Remainder);
   } else {
     // The front end spells a remainder `x - x / d * d`.
@@ -201,6 +207,30 @@ static void replace(BinaryOperator &Division, const Digits &Result) {
     Division.replaceAllUsesWith(Result.Quotient);
   }
   Division.eraseFromParent();
+}
+
+/// Whether the loop only puts the index together again, as in `a[i * n + j]`.
+/// Later passes then drop the division, which they could not do once carried.
+bool LoopRewriter::cancelsOut(Instruction &Quotient) const {
+  const SCEV *Term = SE.getSCEV(&Quotient);
+  SmallSetVector<Instruction *, 16> Dependents;
+  Dependents.insert(&Quotient);
+  for (size_t Index = 0; Index != Dependents.size(); ++Index)
+    for (User *U : Dependents[Index]->users()) {
+      auto *I = cast<Instruction>(U);
+      if (I->isIntDivRem()) {
+        if (isRemainder(*I) || !cancelsOut(*I))
+          return false;
+      } else if (!I->getType()->isIntegerTy() ||
+                 !isa<BinaryOperator, CastInst>(I) ||
+                 isa<SCEVUnknown>(SE.getSCEV(I))) {
+        return false;
+      } else if (SCEVExprContains(SE.getSCEV(I),
+                                  [&](const SCEV *S) { return S == Term; })) {
+        Dependents.insert(I);
+      }
+    }
+  return true;
 }
 
 Value *LoopRewriter::getStep(PHINode &Index, BinaryOperator &Division) const {
@@ -234,7 +264,10 @@ bool LoopRewriter::rewrite(BinaryOperator &Division) {
 
   auto *Index = dyn_cast<PHINode>(X);
   Value *Step = Index ? getStep(*Index, Division) : nullptr;
-  if (!Step)
+  if (!Step || any_of(Division.getOperand(0)->users(), [&](User *U) {
+        return match(U, m_IDiv(m_Value(), m_Specific(By))) &&
+               cancelsOut(*cast<Instruction>(U));
+      }))
     return false;
   Digits &Result = Carried[{Index, By, isSigned(Division)}];
   if (!Result.Quotient) {

@@ -310,6 +310,12 @@ ReductionCall::createExchangeArguments(IRBuilderBase &B, Value *Combine) const {
           B.getInt16(DispersedLanes)};
 }
 
+Type *ShuffleCall::getPieceType() const {
+  Value *Piece = getValue();
+  match(Piece, m_ZExtOrSExt(m_Value(Piece)));
+  return Piece->getType();
+}
+
 std::optional<uint64_t> AllocSharedCall::getSize() const {
   if (const auto *Size = dyn_cast<ConstantInt>(arg(0)))
     return Size->getZExtValue();

@@ -220,6 +220,8 @@ class ShuffleCall : public RuntimeCallView {
 public:
   using RuntimeCallView::RuntimeCallView;
   llvm::Value *getValue() const { return arg(0); }
+  /// The type of the piece that was widened to give that value.
+  llvm::Type *getPieceType() const;
 };
 
 class MaskedCall : public RuntimeCallView {

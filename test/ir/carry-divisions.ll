@@ -43,6 +43,8 @@
 ; Something else than the index is divided, or not in 64 bits:
 ; RUN: %variant(not-index) | %{refused}
 ; RUN: %variant(narrow) | %{refused}
+; The digits are only put together again, which later passes see for themselves:
+; RUN: %variant(cancelled) | %{refused}
 ; Only some trips divide:
 ; RUN: %variant(conditional) | %{refused}
 ; The loop has no preheader:
@@ -89,9 +91,11 @@ body:
   ; if narrow: %low = trunc i64 %i to i32
   ; if narrow: %low.q = udiv i32 %low, %size
   ; if narrow: %q = zext i32 %low.q to i64
-  store volatile i64 %q, ptr @out
-  ; if remainder: %r = urem i64 %i, %d
-  ; if spelled|nest|wide-nest: %product = mul i64 %q, %d
+  store volatile i64 %q, ptr @out ; unless cancelled
+  ; if remainder|cancelled: %r = urem i64 %i, %d
+  ; if spelled|nest|wide-nest|cancelled: %product = mul i64 %q, %d
+  ; if cancelled: %whole = add i64 %product, %r
+  ; if cancelled: store volatile i64 %whole, ptr @out
   ; if spelled|nest|wide-nest: %r = sub i64 %i, %product
   ; if remainder|spelled: store volatile i64 %r, ptr @n
   ; if nest|wide-nest: %middle = udiv i64 %r, %e

@@ -14,8 +14,6 @@
 ; RUN: %variant(written) | %{shared} -DSIZE=4
 ; RUN: %variant(atomic) | %{shared} -DSIZE=4
 ; RUN: %variant(volatile) | %{shared} -DSIZE=4
-; RUN: %variant(stored) | %{shared} -DSIZE=4
-; RUN: %variant(passed) | %{shared} -DSIZE=4
 ; RUN: %variant(indexed) | %{shared} -DSIZE=4
 ; RUN: %variant(large) | %{shared} -DSIZE=129
 ; RUN: %variant(full) | %{shared} -DSIZE=40960
@@ -27,6 +25,16 @@
 ; SHARED: call void @gpu.barrier()
 ; SHARED: [[VALUE:%.+]] = load i32, {{.*}}[[LOCAL]]
 ; SHARED: store i32 [[VALUE]], ptr @out
+
+; An address that is passed on is not a constant, which stock openmp-opt would
+; take as a reason to delete calls.
+; DEFINE: %{passed} = %check-both --check-prefix=PASSED --implicit-check-not=alloca
+; RUN: %variant(stored) | %{passed}
+; RUN: %variant(passed) | %{passed}
+; PASSED: [[ADDRESS:%.+]] = getelementptr i8, {{.*}}@slipstream_team_local{{.*}}, i32 %
+; PASSED: store i32 %x, ptr [[ADDRESS]]
+; PASSED: call void @gpu.barrier()
+; PASSED: load i32, ptr [[ADDRESS]]
 
 ; The limit is on their sum.
 ; DEFINE: %{refused} = %unchanged(slipstream) && FileCheck %s --check-prefix=LARGE < %t.remarks

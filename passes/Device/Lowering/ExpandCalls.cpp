@@ -71,6 +71,8 @@ private:
   /// Instructions of small helpers that sequential code may still take in.
   unsigned InlineBudget = 2000;
   SmallVector<std::pair<CallInst *, Team>> Worklist;
+  /// Of the outermost regions.
+  SmallVector<Value *> Captures;
   /// Worksharing loops do not nest in one team, so they can share this.
   SmallDenseMap<Type *, DispatchState, 2> DispatchStates;
 };
@@ -85,6 +87,8 @@ void CallExpander::run(const Team &Initial) {
     auto [Call, T] = Worklist.pop_back_val();
     visitCall(*Call, T);
   }
+  if (hasLeader())
+    adoptCapturedAllocas(Captures);
 }
 
 void CallExpander::visitCall(CallInst &Call, const Team &T) {
@@ -285,6 +289,7 @@ void CallExpander::expandParallel(const ParallelCall &Parallel, const Team &T) {
     Size = B.CreateSelect(B.CreateIsNotNull(Condition), Size, B.getInt32(1),
                           "team.size");
 
+  Captures.push_back(Parallel.getCaptures());
   markRegion(B);
   if (Parallel.mayLeaveThreadsIdle(Model->Environment.MaxBlockSize))
     guardBy(B, B.CreateICmpULT(Thread, Size, "in.team"));

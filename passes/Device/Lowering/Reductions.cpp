@@ -45,6 +45,18 @@ static Value *mapWords(IRBuilderBase &B, Value *Piece,
   return B.CreateBitCast(Vector, Piece->getType());
 }
 
+/// clang stores the last bytes of an aggregate of odd size as a whole word,
+/// past the end of its copy, and LLVM then drops the store.
+static void narrowStores(CallInst &Shuffle) {
+  Type *PieceTy = ShuffleCall(Shuffle).getPieceType();
+  for (Use &U : make_early_inc_range(Shuffle.uses()))
+    if (auto *Store = dyn_cast<StoreInst>(U.getUser());
+        Store && PieceTy != Shuffle.getType()) {
+      U.set(IRBuilder<>(Store).CreateTrunc(&Shuffle, PieceTy));
+      Store->setAlignment(Align(1));
+    }
+}
+
 SmallVector<CallInst *> ReductionLowering::finish() {
   for (auto &[Exchange, Source] : Exchanges) {
     for (CallInst *Inlined : inlineCall(*Exchange)) {
@@ -53,6 +65,8 @@ SmallVector<CallInst *> ReductionLowering::finish() {
         AddedCalls.push_back(Inlined);
         continue;
       }
+      if (Kind == Routine::Shuffle)
+        narrowStores(*Inlined);
       IRBuilder<> Here(Inlined);
       Inlined->replaceAllUsesWith(
           Kind == Routine::WarpSize

@@ -52,7 +52,7 @@ void ModuleLowering::placeTeamLocals(Function &Kernel) {
   for (unsigned Round = 0; Round != MaxRounds && replicateTeamLocals(Kernel);
        ++Round)
     runAfterChange(CleanUp, Kernel);
-  shareTeamLocals(Kernel);
+  shareTeamLocals(Kernel, Context.Target);
 }
 
 LoopForm ModuleLowering::lowerLoops(Function &F, const KernelModel *Model) {

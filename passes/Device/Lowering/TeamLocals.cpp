@@ -34,6 +34,70 @@ static Align getAlign(const CallInst &Local) {
   return Align(getOperand(Local, 1));
 }
 
+/// The values that are stored anywhere in \p Object.
+static void collectStoredValues(Value &Object,
+                                SmallVectorImpl<Value *> &Values) {
+  for (User *U : Object.users()) {
+    if (isa<GetElementPtrInst, AddrSpaceCastInst>(U))
+      collectStoredValues(*U, Values);
+    else if (auto *Store = dyn_cast<StoreInst>(U);
+             Store && Store->getPointerOperand() == &Object)
+      Values.push_back(Store->getValueOperand());
+  }
+}
+
+static void adopt(AllocaInst &Slot, uint64_t Size) {
+  IRBuilder<> B(&Slot);
+  Value *Local = createTeamLocal(B, Size, Slot.getAlign());
+  for (Use &U : make_early_inc_range(Slot.uses())) {
+    auto *I = cast<Instruction>(U.getUser());
+    if (isa<AddrSpaceCastInst>(I))
+      I->replaceAllUsesWith(Local);
+    if (isa<AddrSpaceCastInst>(I) || I->isLifetimeStartOrEnd())
+      I->eraseFromParent();
+    else
+      U.set(Local);
+  }
+  Slot.eraseFromParent();
+}
+
+void slipstream::adoptCapturedAllocas(ArrayRef<Value *> Captures) {
+  SmallVector<Value *> Worklist;
+  for (Value *Array : Captures)
+    if (auto *Slots = dyn_cast<AllocaInst>(getUnderlyingObject(Array)))
+      collectStoredValues(*Slots, Worklist);
+  SetVector<AllocaInst *> Captured;
+  SmallPtrSet<const Value *, 16> Spills;
+  while (!Worklist.empty()) {
+    Value *Object = getUnderlyingObject(Worklist.pop_back_val());
+    if (auto *Slot = dyn_cast<AllocaInst>(Object))
+      Captured.insert(Slot);
+    // A reference is loaded from a slot of its own.
+    if (auto *Load = dyn_cast<LoadInst>(Object))
+      if (auto *Spill = dyn_cast<AllocaInst>(
+              getUnderlyingObject(Load->getPointerOperand()));
+          Spill && Spills.insert(Spill).second)
+        collectStoredValues(*Spill, Worklist);
+  }
+
+  // The model has left this much of shared memory free.
+  uint64_t Budget = 4096;
+  for (AllocaInst *Slot : Captured) {
+    std::optional<TypeSize> Size =
+        Slot->getAllocationSize(Slot->getDataLayout());
+    auto TakesGeneric = [&](const User *U) {
+      if (isa<AddrSpaceCastInst>(U))
+        return U->getType()->getPointerAddressSpace() == 0;
+      return Slot->getAddressSpace() == 0 ||
+             cast<Instruction>(U)->isLifetimeStartOrEnd();
+    };
+    if (!Size || *Size > Budget || !all_of(Slot->users(), TakesGeneric))
+      continue;
+    Budget -= *Size;
+    adopt(*Slot, *Size);
+  }
+}
+
 bool slipstream::isReplicable(const Value &Object,
                               const SequentialCode &Sequential) {
   return all_of(Object.uses(), [&](const Use &U) {
@@ -85,13 +149,36 @@ bool slipstream::replicateTeamLocals(Function &Kernel) {
   return !Locals.empty();
 }
 
-void slipstream::shareTeamLocals(Function &Kernel) {
+/// Whether \p Address may end up as the argument of a call.
+static bool isPassedOn(const Value &Address) {
+  return any_of(Address.uses(), [](const Use &U) {
+    const User *I = U.getUser();
+    if (isa<GetElementPtrInst>(I))
+      return isPassedOn(*I);
+    if (const auto *Store = dyn_cast<StoreInst>(I))
+      return Store->getValueOperand() == U;
+    return !isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst, IntrinsicInst>(I);
+  });
+}
+
+void slipstream::shareTeamLocals(Function &Kernel, const GPUTarget &Target) {
   for (CallInst *Local : findPlaceholders(Kernel, TeamLocal)) {
     GlobalVariable *Variable = createSharedVariable(
         *Kernel.getParent(), getType(*Local), "slipstream_team_local");
     Variable->setAlignment(getAlign(*Local));
-    Local->replaceAllUsesWith(
-        ConstantExpr::getAddrSpaceCast(Variable, Local->getType()));
+    IRBuilder<> B(Local);
+    Value *Address = B.CreateAddrSpaceCast(Variable, Local->getType());
+    // Stock openmp-opt deletes a call that only touches what its arguments
+    // point to, if those are global variables. An offset that it cannot see to
+    // be 0 keeps it from finding that out.
+    if (isPassedOn(*Local)) {
+      Value *Zero =
+          B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Target.createBlockId(B),
+                                  Target.createBlockCount(B));
+      Address =
+          B.CreatePtrAdd(Address, B.CreateShl(Zero, Log2(getAlign(*Local))));
+    }
+    Local->replaceAllUsesWith(Address);
     erasePlaceholder(*Local);
   }
 }

@@ -16,6 +16,7 @@
 #define SLIPSTREAM_DEVICE_LOWERING_TEAMLOCALS_H
 
 #include "Device/Lowering/Regions.h"
+#include "Target/GPUTarget.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace slipstream {
@@ -27,6 +28,11 @@ constexpr uint64_t MaxReplicatedSize = 128;
 llvm::Value *createTeamLocal(llvm::IRBuilderBase &B, uint64_t Size,
                              llvm::Align Alignment);
 
+/// Makes team locals of the allocas whose addresses are stored in \p Captures,
+/// the arrays that a kernel's regions are started with. The front end leaves a
+/// team's `firstprivate` arrays and its temporaries on the stack.
+void adoptCapturedAllocas(llvm::ArrayRef<llvm::Value *> Captures);
+
 /// Whether all threads' copies of \p Object stay equal if each runs \p
 /// Sequential: nothing else writes it, and its address is not passed on.
 bool isReplicable(const llvm::Value &Object, const SequentialCode &Sequential);
@@ -36,7 +42,7 @@ bool isReplicable(const llvm::Value &Object, const SequentialCode &Sequential);
 bool replicateTeamLocals(llvm::Function &Kernel);
 
 /// Moves the remaining locals to shared memory.
-void shareTeamLocals(llvm::Function &Kernel);
+void shareTeamLocals(llvm::Function &Kernel, const GPUTarget &Target);
 
 } // namespace slipstream
 
