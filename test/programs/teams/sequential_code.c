@@ -83,8 +83,8 @@ static void regions_in_helpers(void) {
 }
 
 static void tiles(void) {
-  int out[3][64], size = 0;
-#pragma omp target teams num_teams(3) thread_limit(64) map(out, size)
+  int out[3][64], size = 0, teams = 0;
+#pragma omp target teams num_teams(3) thread_limit(64) map(out, size, teams)
   {
     int tile[64];
 #pragma omp parallel
@@ -98,11 +98,14 @@ static void tiles(void) {
 #pragma omp barrier
       }
       out[omp_get_team_num()][me] = value;
-      if (me == 0 && omp_get_team_num() == 0)
+      if (me == 0 && omp_get_team_num() == 0) {
         size = threads;
+        teams = omp_get_num_teams();
+      }
     }
   }
-  for (int i = 0; i < 3 * size; i++)
+  CHECK(teams > 0 && size > 0);
+  for (int i = 0; i < teams * size; i++)
     CHECK(out[i / size][i % size] == (i + 3) % size + 100 * (i / size));
 }
 
