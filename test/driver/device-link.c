@@ -1,6 +1,5 @@
 // The plugin works in the device link alone, where it sees into other files.
 // Only LLVM 19 ships a device runtime to link.
-// REQUIRES: llvm-19
 // DEFINE: %{clang} = clang -O2 -fopenmp --offload-arch=gfx90a -foffload-lto --rocm-device-lib-path=/usr/lib/x86_64-linux-gnu/amdgcn/bitcode
 // DEFINE: %{link} = %{clang} %t.main.o %t.far.o -o %t.exe -L%llvm-lib -Wl,--offload-opt=-load-pass-plugin=%plugin -Wl,--offload-opt=-pass-remarks=slip -Wl,--offload-opt=-pass-remarks-missed=slip
 // RUN: %{clang} -c %s -o %t.main.o

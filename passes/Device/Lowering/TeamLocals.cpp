@@ -67,17 +67,17 @@ void slipstream::adoptCapturedAllocas(ArrayRef<Value *> Captures) {
     if (auto *Slots = dyn_cast<AllocaInst>(getUnderlyingObject(Array)))
       collectStoredValues(*Slots, Worklist);
   SetVector<AllocaInst *> Captured;
-  SmallPtrSet<const Value *, 16> Spills;
+  SmallPtrSet<const Value *, 16> Followed;
   while (!Worklist.empty()) {
     Value *Object = getUnderlyingObject(Worklist.pop_back_val());
     if (auto *Slot = dyn_cast<AllocaInst>(Object))
       Captured.insert(Slot);
     // A reference is loaded from a slot of its own.
     if (auto *Load = dyn_cast<LoadInst>(Object))
-      if (auto *Spill = dyn_cast<AllocaInst>(
-              getUnderlyingObject(Load->getPointerOperand()));
-          Spill && Spills.insert(Spill).second)
-        collectStoredValues(*Spill, Worklist);
+      Object = getUnderlyingObject(Load->getPointerOperand());
+    if ((isa<AllocaInst>(Object) || isPlaceholder(*Object, TeamLocal)) &&
+        Followed.insert(Object).second)
+      collectStoredValues(*Object, Worklist);
   }
 
   // The model has left this much of shared memory free.

@@ -28,8 +28,8 @@ constexpr uint64_t MaxReplicatedSize = 128;
 llvm::Value *createTeamLocal(llvm::IRBuilderBase &B, uint64_t Size,
                              llvm::Align Alignment);
 
-/// Makes team locals of the allocas whose addresses are stored in \p Captures,
-/// the arrays that a kernel's regions are started with. The front end leaves a
+/// Makes team locals of the allocas that a kernel's regions can reach from \p
+/// Captures, the arrays that they are started with. The front end leaves a
 /// team's `firstprivate` arrays and its temporaries on the stack.
 void adoptCapturedAllocas(llvm::ArrayRef<llvm::Value *> Captures);
 

@@ -1,5 +1,4 @@
 // A region sees what sequential code wrote to the team's copy of an array.
-// REQUIRES: all-lowered
 // Stock LLVM leaves that copy on one thread's stack.
 #include "../check.h"
 

@@ -1,5 +1,4 @@
 // Reductions keep the last bytes of an aggregate that ends inside a word.
-// REQUIRES: all-lowered
 // Stock LLVM loses them while it compiles.
 #include "../check.h"
 

@@ -1,5 +1,4 @@
 // The code between a team's regions takes effect once, and in order with them.
-// REQUIRES: all-lowered
 // Stock LLVM 19 never leaves the loop of exit_depends_on_region.
 #include "../check.h"
 #include <omp.h>
