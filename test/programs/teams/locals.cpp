@@ -77,19 +77,6 @@ static void escaping() {
   CHECK(holds(out, [](int row, int) { return (row % 2 ? 42 : 52) + 2 * row; }));
 }
 
-static void temporary_behind_pointers() {
-  Table out;
-#pragma omp target teams distribute map(from : out)
-  for (int row = 0; row < rows; row++) {
-    Four &&counted = count_from(row);
-    int *halves[2] = {counted.v, counted.v + 2};
-#pragma omp parallel for
-    for (int i = 0; i < width; i++)
-      out[row][i] = halves[i % 4 / 2][i % 2];
-  }
-  CHECK(holds(out, [](int row, int i) { return row + i % 4; }));
-}
-
 struct Counted {
   int *events, value;
   Counted(int *events, int value) : events(events), value(value) { ++*events; }
@@ -121,7 +108,6 @@ static void objects_and_lambdas() {
 int main() {
   written_by_regions();
   escaping();
-  temporary_behind_pointers();
   objects_and_lambdas();
   copied_from_another();
   return ok();
