@@ -116,7 +116,11 @@ void slipstream::registerSlipstream(PassBuilder &PB,
       [GetOptions](ModulePassManager &Passes, OptimizationLevel Level) {
         PipelineOptions Options = GetOptions(Level);
         Options.PromoteAccumulators = false;
+        // Ahead of the target's own passes: in LLVM 19, those of NVPTX cache
+        // the launch bounds that lowering changes.
+        ModulePassManager Earlier = std::exchange(Passes, ModulePassManager());
         Passes.addPass(SlipstreamPass(std::move(Options)));
+        Passes.addPass(std::move(Earlier));
       });
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
       [GetOptions](ModulePassManager &Passes, OptimizationLevel Level) {

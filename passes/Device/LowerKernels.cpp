@@ -106,7 +106,7 @@ static void remarkLowered(const KernelModel &Model, LoopForm Form) {
 }
 
 /// Comes first, because NVPTX in LLVM 19 caches a kernel's bounds once a pass
-/// has asked. Without LTO one already has, and the front end's bounds stay.
+/// has asked.
 static void describeLaunches(Module &M, const GPUTarget &Target,
                              ArrayRef<KernelModel> Models) {
   GPUTarget::BlockSizes BlockSizes;

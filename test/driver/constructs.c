@@ -10,8 +10,8 @@
 // RUN: %nvptx %s -fno-unroll-loops | %{loops}
 // RUN: %amdgpu %s -fno-unroll-loops | %{loops}
 
-// IR-COUNT-11: define weak_odr protected
-// REMARK-COUNT-11: [LoweredFlat]
+// IR-COUNT-12: define weak_odr protected
+// REMARK-COUNT-12: [LoweredFlat]
 
 int omp_get_team_num(void);
 int omp_get_thread_num(void);
@@ -120,4 +120,12 @@ void helper(int N, int *A) {
 #pragma omp target teams distribute parallel for
   for (int I = 0; I < N; ++I)
     A[I] = getId();
+}
+
+// CHECK-LABEL: _teams_simd_l
+// CHECK: Loop at depth 1
+void teams_simd(int N, double *A) {
+#pragma omp target teams distribute simd
+  for (int I = 0; I < N; ++I)
+    A[I] = I;
 }

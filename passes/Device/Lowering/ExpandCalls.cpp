@@ -314,6 +314,13 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
   Request.Members = IsDistribute ? Grid.createBlockCount(B) : T.createSize(B);
   if (IsDistribute && Model->Mapping == TeamMapping::ThreadPerTeam)
     Grid.makeThreadsTeams(B, Request);
+  // With no region to share a chunk, as in `distribute simd`, teams take single
+  // iterations like the threads of a `for`.
+  if (Request.IsDistribute && Request.IsDefault &&
+      !Context.Uses.lookup(&F).hasAny(RuntimeUse::Parallel)) {
+    Request.IsDistribute = Request.IsDefault = false;
+    Request.Chunk = ConstantInt::get(Ty, 1);
+  }
 
   Share S = Schedule::create(B, Request);
   B.CreateStore(S.Lower, Init.getLowerSlot());
