@@ -52,10 +52,22 @@ class NVPTXTarget final : public GPUTarget {
     compat::createNVPTXBarrier(B, Aligned);
   }
   unsigned getWarpSize(const Function &) const override { return WarpSize; }
+  static Value *createMask(IRBuilderBase &B, Value *Lanes) {
+    return B.CreateLShr(B.getInt32(~0U),
+                        B.CreateSub(B.getInt32(WarpSize), Lanes));
+  }
+  void createWarpBarrier(IRBuilderBase &B, Value *Lanes) const override {
+    B.CreateIntrinsic(B.getVoidTy(), Intrinsic::nvvm_bar_warp_sync,
+                      {createMask(B, Lanes)});
+  }
+  Value *createBallot(IRBuilderBase &B, Value *Vote,
+                      Value *Lanes) const override {
+    return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::nvvm_vote_ballot_sync,
+                             {createMask(B, Lanes), Vote});
+  }
   Value *createShuffle(IRBuilderBase &B, Value *Word, Value *Source,
                        Value *Lanes) const override {
-    Value *Mask =
-        B.CreateLShr(B.getInt32(~0U), B.CreateSub(B.getInt32(WarpSize), Lanes));
+    Value *Mask = createMask(B, Lanes);
     return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::nvvm_shfl_sync_idx_i32,
                              {Mask, Word, Source, B.getInt32(WarpSize - 1)});
   }
@@ -109,8 +121,13 @@ class AMDGPUTarget final : public GPUTarget {
     return Field;
   }
 
-  static void createBlockFence(IRBuilderBase &B, AtomicOrdering Ordering) {
-    B.CreateFence(Ordering, B.getContext().getOrInsertSyncScopeID("workgroup"));
+  /// The hardware's barriers order no memory accesses by themselves.
+  static void createFencedBarrier(IRBuilderBase &B, Intrinsic::ID Barrier,
+                                  StringRef ScopeName) {
+    SyncScope::ID Scope = B.getContext().getOrInsertSyncScopeID(ScopeName);
+    B.CreateFence(AtomicOrdering::Release, Scope);
+    B.CreateIntrinsic(B.getVoidTy(), Barrier, {});
+    B.CreateFence(AtomicOrdering::Acquire, Scope);
   }
 
   Value *createThreadId(IRBuilderBase &B) const override {
@@ -132,9 +149,15 @@ class AMDGPUTarget final : public GPUTarget {
     return B.CreateExactUDiv(Threads, createBlockSize(B), "blocks");
   }
   void createBarrier(IRBuilderBase &B, bool) const override {
-    createBlockFence(B, AtomicOrdering::Release);
-    B.CreateIntrinsic(B.getVoidTy(), Intrinsic::amdgcn_s_barrier, {});
-    createBlockFence(B, AtomicOrdering::Acquire);
+    createFencedBarrier(B, Intrinsic::amdgcn_s_barrier, "workgroup");
+  }
+  void createWarpBarrier(IRBuilderBase &B, Value *) const override {
+    createFencedBarrier(B, Intrinsic::amdgcn_wave_barrier, "wavefront");
+  }
+  Value *createBallot(IRBuilderBase &B, Value *Vote, Value *) const override {
+    unsigned Lanes = getWarpSize(*B.GetInsertBlock()->getParent());
+    return B.CreateIntrinsic(B.getIntNTy(Lanes), Intrinsic::amdgcn_ballot,
+                             {Vote});
   }
   unsigned getWarpSize(const Function &F) const override {
     if (F.getFnAttribute("target-features")
@@ -183,7 +206,8 @@ bool GPUTarget::isBarrier(const Function &Callee) {
 bool GPUTarget::isPartOfBarrier(const Instruction &I) {
   auto CallsBarrier = [](const Instruction *I) {
     const auto *Call = dyn_cast_or_null<IntrinsicInst>(I);
-    return Call && isBarrier(*Call->getCalledFunction());
+    return Call && isBarrier(*Call->getCalledFunction()) &&
+           Call->getIntrinsicID() != Intrinsic::nvvm_bar_warp_sync;
   };
   if (isa<FenceInst>(I))
     return CallsBarrier(I.getPrevNode()) || CallsBarrier(I.getNextNode());

@@ -67,6 +67,16 @@ public:
                                      llvm::Value *Source,
                                      llvm::Value *Lanes) const = 0;
 
+  /// Waits for the warp's first \p Lanes lanes, which must all run this, and
+  /// orders their memory accesses.
+  virtual void createWarpBarrier(llvm::IRBuilderBase &B,
+                                 llvm::Value *Lanes) const = 0;
+
+  /// An integer with a bit for each lane of a warp: the i1 \p Vote of the first
+  /// \p Lanes lanes, which alone must run this, and else 0.
+  virtual llvm::Value *createBallot(llvm::IRBuilderBase &B, llvm::Value *Vote,
+                                    llvm::Value *Lanes) const = 0;
+
   /// The scope of atomics that all threads of the device take part in.
   virtual llvm::SyncScope::ID
   getDeviceScope(llvm::LLVMContext &Context) const = 0;
