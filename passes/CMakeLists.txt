@@ -2,8 +2,10 @@ add_library(SlipstreamPasses STATIC
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
   Analysis/RuntimeUse.cpp
+  Analysis/SimdLoop.cpp
   Device/CarryDivisions.cpp
   Device/LowerKernels.cpp
+  Device/Lowering/Advice.cpp
   Device/Lowering/Barriers.cpp
   Device/Lowering/Building.cpp
   Device/Lowering/ExpandCalls.cpp
@@ -15,12 +17,18 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/Reductions.cpp
   Device/Lowering/Regions.cpp
   Device/Lowering/Schedule.cpp
+  Device/Lowering/SimdLanes.cpp
   Device/Lowering/Steps.cpp
   Device/Lowering/Team.cpp
+  Device/Lowering/TeamCombiner.cpp
   Device/Lowering/TeamLocals.cpp
+  Device/Lowering/WarpTeams.cpp
   Device/PromoteAccumulators.cpp
+  Host/ShapeLaunches.cpp
   OpenMP/Kernel.cpp
+  OpenMP/Launch.cpp
   OpenMP/Runtime.cpp
+  OpenMP/Summary.cpp
   Support/Parameters.cpp
   Target/GPUTarget.cpp)
 slipstream_set_compile_options(SlipstreamPasses)

@@ -7,6 +7,7 @@
 #include "Pipeline.h"
 #include "Device/CarryDivisions.h"
 #include "Device/PromoteAccumulators.h"
+#include "Host/ShapeLaunches.h"
 #include "OpenMP/Kernel.h"
 
 using namespace llvm;
@@ -44,10 +45,15 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (Options.Help)
     printHelp(outs());
   OptimizationLevel Level = Options.Level.value_or(OptimizationLevel::O2);
-  if (Level == OptimizationLevel::O0 || getKernels(M).empty())
+  if (Level == OptimizationLevel::O0)
     return PreservedAnalyses::all();
 
   ModulePassManager Passes;
+  if (getKernels(M).empty()) {
+    if (Options.Lowering.Summary)
+      Passes.addPass(ShapeLaunchesPass());
+    return Passes.run(M, MAM);
+  }
   Passes.addPass(LowerKernelsPass(Options.Lowering));
   if (Options.CarryDivisions && !Level.isOptimizingForSize())
     Passes.addPass(createModuleToFunctionPassAdaptor(CarryDivisionsPass()));

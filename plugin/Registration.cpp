@@ -10,6 +10,7 @@
 #include "Device/CarryDivisions.h"
 #include "Device/LowerKernels.h"
 #include "Device/PromoteAccumulators.h"
+#include "Host/ShapeLaunches.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/WithColor.h"
 
@@ -124,7 +125,10 @@ void slipstream::registerSlipstream(PassBuilder &PB,
       });
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
       [GetOptions](ModulePassManager &Passes, OptimizationLevel Level) {
-        Passes.addPass(SlipstreamPass(GetOptions(Level)));
+        PipelineOptions Options = GetOptions(Level);
+        // The host's code is compiled by now.
+        Options.Lowering.Summary = false;
+        Passes.addPass(SlipstreamPass(std::move(Options)));
       });
   // In a compile, accumulators wait until helpers are inlined and the shortest
   // loops are gone. The others are not unrolled yet.

@@ -1,3 +1,3 @@
-add_executable(SlipstreamUnitTests ParametersTest.cpp ScheduleTest.cpp)
+add_executable(SlipstreamUnitTests ParametersTest.cpp ScheduleTest.cpp SummaryTest.cpp)
 slipstream_set_compile_options(SlipstreamUnitTests)
 target_link_libraries(SlipstreamUnitTests PRIVATE SlipstreamPipeline LLVM GTest::gtest_main)

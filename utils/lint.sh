@@ -14,6 +14,6 @@ files '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRI
 build 19
 run-clang-tidy-19 -quiet -p build '^(?!.*cmake_pch)'
 # Offload programs are built by the tests, and so are not in CMake's database.
-files {benchmarks/programs,benchmarks/tests,test/driver,test/programs,test/simulator/tests}/'*'.{c,cpp} |
+files {benchmarks/programs,benchmarks/tests,test/driver,test/mixed,test/programs,test/simulator/tests}/'*'.{c,cpp} |
   xargs -0 -P "$(nproc)" -I {} \
     clang-tidy-19 --quiet --config-file=test/programs/.clang-tidy {} -- -fopenmp -DSCALE=1

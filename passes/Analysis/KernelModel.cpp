@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/KernelModel.h"
+#include "Analysis/SimdLoop.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -22,8 +24,10 @@ static constexpr uint64_t MaxTeamLocalBytes = 40 * 1024;
 namespace {
 class Recognizer {
 public:
-  Recognizer(Function &Kernel, const RuntimeUseAnalysis::Result &Uses)
-      : Uses(Uses), Whole(Uses.lookup(&Kernel)), Outline{&Kernel} {
+  Recognizer(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
+             bool MayWiden)
+      : Uses(Uses), Whole(Uses.lookup(&Kernel)), MayWiden(MayWiden),
+        Outline{&Kernel} {
     Model.Kernel = &Kernel;
   }
 
@@ -35,18 +39,28 @@ private:
   bool readEnvironment();
   bool hasReductionBuffer() const;
   bool isJustDistribute() const;
+  bool isOneThreadSPMD() const;
+  bool canUseMoreThreads() const;
+  bool hasFreeLeague() const;
+  bool hasShortIterations() const;
+  bool mayUseLanes() const;
+  uint64_t getTeamLocalBytes() const;
   TeamMapping chooseMapping() const;
   std::optional<Obstacle> checkMapping() const;
 
   const RuntimeUseAnalysis::Result &Uses;
   const RuntimeUse Whole;
+  bool MayWiden;
   KernelModel Model;
   /// Once for each place where it will be inlined.
   SmallVector<Function *> Outline;
+  /// The call to each of them but the first.
+  SmallVector<CallInst *> OutlineCalls;
   /// The outline's calls to the runtime.
   SmallDenseMap<Routine, SmallVector<CallInst *, 1>, 16> Calls;
   /// The sum over the regions and the helpers that the outline calls.
   RuntimeUse BelowOutline;
+  SmallPtrSet<const Function *, 8> Helpers;
   const Instruction *Unfamiliar = nullptr;
 };
 } // namespace
@@ -63,14 +77,20 @@ void Recognizer::scanCall(CallInst &Call) {
 void Recognizer::scanHelperCall(CallInst &Call) {
   Function *Callee = getDirectCallee(Call);
   RuntimeUse Use = Uses.lookup(Callee);
-  if (!Use.hasAny(KernelModel::OutlineFeatures))
+  if (!Use.hasAny(KernelModel::OutlineFeatures)) {
     BelowOutline.merge(Use);
-  else if (Callee != Call.getCalledFunction() ||
-           Outline.size() == MaxOutlineFunctions ||
-           !isInlineViable(*Callee).isSuccess())
+    if (Uses.contains(Callee))
+      Helpers.insert(Callee);
+    return;
+  }
+  if (Callee != Call.getCalledFunction() ||
+      Outline.size() == MaxOutlineFunctions ||
+      !isInlineViable(*Callee).isSuccess()) {
     Unfamiliar = &Call;
-  else
-    Outline.push_back(Callee);
+    return;
+  }
+  Outline.push_back(Callee);
+  OutlineCalls.push_back(&Call);
 }
 
 bool Recognizer::readEnvironment() {
@@ -87,6 +107,8 @@ bool Recognizer::readEnvironment() {
   if (!Environment)
     return false;
   Model.Environment = *Environment;
+  Model.EnvironmentVariable =
+      cast<GlobalVariable>(Pointer->stripPointerCasts());
   // Lowering changes a generic kernel's environment.
   return Environment->Mode == ExecutionMode::SPMD || Pointer->hasOneUse();
 }
@@ -102,10 +124,13 @@ bool Recognizer::hasReductionBuffer() const {
 /// it nothing that could count how often it runs.
 bool Recognizer::isJustDistribute() const {
   auto Starts = Calls.lookup(Routine::DistributeInit);
-  if (Starts.size() != 1 ||
-      StaticInitCall(*Starts.front()).getKind() != ScheduleKind::Blocked)
+  if (Starts.size() != 1)
     return false;
   CallInst *Start = Starts.front();
+  if (StaticInitCall Init(*Start);
+      Init.getKind() != ScheduleKind::Blocked &&
+      !(isOneThreadSPMD() && Init.hasDefaultChunk()))
+    return false;
   DominatorTree DT(*Start->getFunction());
   auto Ends = Calls.lookup(Routine::DistributeEnd);
   auto IsInLoop = [&](const Instruction &I) {
@@ -120,28 +145,102 @@ bool Recognizer::isJustDistribute() const {
     if (!Call || isa<IntrinsicInst>(Call))
       return I.isAtomic() || I.isVolatile();
     Routine Kind = classifyCall(*Call);
-    return Kind == Routine::Stateless ||
+    return Kind == Routine::Stateless || Kind == Routine::Parallel ||
            (Kind == Routine::None &&
             !is_contained(Outline, Call->getCalledFunction()));
   };
-  return all_of(Outline, [&](Function *F) {
+  // Callers come first.
+  SmallSetVector<Function *, 4> Around;
+  Around.insert(Model.Kernel);
+  for (CallInst *Call : OutlineCalls)
+    if (Around.contains(Call->getFunction()) && !IsInLoop(*Call))
+      Around.insert(Call->getCalledFunction());
+  return all_of(Around, [&](Function *F) {
     return none_of(instructions(*F), [&](const Instruction &I) {
       return MayCount(I) && !IsInLoop(I);
     });
   });
 }
 
+/// How clang compiles `target simd` and `target teams distribute simd`.
+bool Recognizer::isOneThreadSPMD() const {
+  return Model.Environment.Mode == ExecutionMode::SPMD &&
+         Model.Environment.MaxBlockSize == 1 &&
+         !Whole.hasAny(RuntimeUse::Parallel);
+}
+
+bool Recognizer::canUseMoreThreads() const {
+  return Model.Environment.MaxBlockSize > 1 ||
+         (MayWiden && !Model.ObservesMapping);
+}
+
+bool Recognizer::hasFreeLeague() const {
+  if (Model.ObservesMapping)
+    return false;
+  // `simd` lets a team run its iterations side by side, whatever `num_teams`.
+  if (Model.Environment.Mode == ExecutionMode::SPMD)
+    return isOneThreadSPMD() && isJustDistribute();
+  return !Model.Environment.HasTeamCount && isJustDistribute();
+}
+
+static size_t countLoops(const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Backedges;
+  FindFunctionBackedges(F, Backedges);
+  return Backedges.size();
+}
+
+bool Recognizer::hasShortIterations() const {
+  // The front end puts a loop over chunks around a `distribute simd`.
+  size_t Allowed = isOneThreadSPMD() ? 2 : 1, Loops = 0;
+  for (const Function *F : Outline)
+    Loops += countLoops(*F);
+  constexpr unsigned MaxHelpers = 32;
+  SmallSetVector<const Function *, 8> Reached(Helpers.begin(), Helpers.end());
+  for (size_t Index = 0; Index != Reached.size() && Loops <= Allowed; ++Index) {
+    if (Reached.size() > MaxHelpers)
+      return false;
+    Loops += countLoops(*Reached[Index]);
+    for (const Instruction &I : instructions(*Reached[Index]))
+      if (const auto *Call = dyn_cast<CallBase>(&I);
+          Call && Uses.contains(getDirectCallee(*Call)))
+        Reached.insert(getDirectCallee(*Call));
+  }
+  return Loops <= Allowed;
+}
+
+bool Recognizer::mayUseLanes() const {
+  // Only the front end's form, with the test at the top, is sure to have its
+  // accesses in the order of the source.
+  auto HasSimdLoop = [](const Function *F) {
+    return any_of(*F, [](const BasicBlock &BB) {
+      return BB.getSingleSuccessor() && endsSimdLoop(*BB.getTerminator());
+    });
+  };
+  bool IsSequential = Model.Environment.Mode == ExecutionMode::Generic
+                          ? !Whole.hasAny(RuntimeUse::Parallel)
+                          : isOneThreadSPMD();
+  return IsSequential && canUseMoreThreads() &&
+         !Whole.hasAny(RuntimeUse::Synchronization) &&
+         getTeamLocalBytes() <= MaxTeamLocalBytes &&
+         (any_of(Outline, HasSimdLoop) || any_of(Helpers, HasSimdLoop));
+}
+
+uint64_t Recognizer::getTeamLocalBytes() const {
+  uint64_t Bytes = 0;
+  for (const CallInst *Alloc : Calls.lookup(Routine::AllocShared))
+    Bytes = SaturatingAdd(Bytes, *AllocSharedCall(*Alloc).getSize());
+  return Bytes;
+}
+
 TeamMapping Recognizer::chooseMapping() const {
+  bool HasRegion = Whole.hasAny(RuntimeUse::Parallel);
+  // Teams that wait for each other could hang as lanes of one warp.
+  if (!HasRegion && Model.HasFreeLeague && canUseMoreThreads() &&
+      !Whole.hasAny(RuntimeUse::Synchronization))
+    return TeamMapping::ThreadPerTeam;
   if (Model.Environment.Mode == ExecutionMode::SPMD)
     return TeamMapping::AllThreads;
-  if (Whole.hasAny(RuntimeUse::Parallel))
-    return TeamMapping::Leader;
-  // Teams that wait for each other could hang as lanes of one warp.
-  bool AnyTeamCountWillDo = !Model.Environment.HasTeamCount &&
-                            !Model.ObservesMapping &&
-                            !Whole.hasAny(RuntimeUse::Synchronization);
-  return AnyTeamCountWillDo && isJustDistribute() ? TeamMapping::ThreadPerTeam
-                                                  : TeamMapping::OneThread;
+  return HasRegion ? TeamMapping::Leader : TeamMapping::OneThread;
 }
 
 std::optional<Obstacle> Recognizer::checkMapping() const {
@@ -161,11 +260,7 @@ std::optional<Obstacle> Recognizer::checkMapping() const {
       !Barriers.empty() && Model.Mapping == TeamMapping::AllThreads)
     return Obstacle{Obstacle::UnfamiliarKernel, Barriers.front()};
 
-  uint64_t TeamLocalBytes = 0;
-  for (const CallInst *Alloc : Calls.lookup(Routine::AllocShared))
-    TeamLocalBytes =
-        SaturatingAdd(TeamLocalBytes, *AllocSharedCall(*Alloc).getSize());
-  if (HasLeader && TeamLocalBytes > MaxTeamLocalBytes)
+  if (HasLeader && getTeamLocalBytes() > MaxTeamLocalBytes)
     return Obstacle{Obstacle::LargeTeamLocals};
 
   // A thread can only use another's local if it gets the address, and something
@@ -202,7 +297,20 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
     return ParallelCall(*Call).mayLeaveThreadsIdle(
         Model.Environment.MaxBlockSize);
   });
+  Model.HasDistribute = Calls.contains(Routine::DistributeInit);
+  Model.HasBarriers = Whole.hasAny(RuntimeUse::Barrier);
+  Model.HasFreeLeague = hasFreeLeague();
+  Model.MayUseWarpTeams = Model.HasFreeLeague && !Model.HasIdleThreads &&
+                          !Reduces && !Model.Environment.HasTeamCount &&
+                          none_of(Calls[Routine::Parallel], [](CallInst *Call) {
+                            return ParallelCall(*Call).getNumThreadsClause();
+                          });
+  Model.MayUseLanes = !Reduces && mayUseLanes();
   Model.Mapping = chooseMapping();
+  if (Model.Mapping == TeamMapping::ThreadPerTeam) {
+    Model.HasShortIterations = hasShortIterations();
+    Model.widenIfOneThread();
+  }
   Model.LargestLocal = Model.Mapping == TeamMapping::Leader
                            ? BelowOutline.LargestLocal
                            : Whole.LargestLocal;
@@ -210,16 +318,29 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
     return *Blocker;
 
   // Such a kernel runs none of the user's statements outside its `distribute`.
-  if (Reduces && Calls.contains(Routine::DistributeInit) &&
-      !Model.ObservesMapping)
+  if (Reduces && Model.HasDistribute && !Model.ObservesMapping)
     Model.MaxTeams = Model.Environment.ReductionRecords;
   return Model;
 }
 
-std::variant<KernelModel, Obstacle>
-slipstream::recognizeKernel(Function &Kernel,
-                            const RuntimeUseAnalysis::Result &Uses) {
-  return Recognizer(Kernel, Uses).run();
+std::variant<KernelModel, Obstacle> slipstream::recognizeKernel(
+    Function &Kernel, const RuntimeUseAnalysis::Result &Uses, bool MayWiden) {
+  return Recognizer(Kernel, Uses, MayWiden).run();
+}
+
+void KernelModel::widenIfOneThread() {
+  if (Environment.MaxBlockSize != 1)
+    return;
+  Environment.MaxBlockSize = WideBlockSize;
+  IsWidened = true;
+}
+
+KernelModel KernelModel::withLanes() const {
+  KernelModel Model = *this;
+  Model.Mapping = TeamMapping::Leader;
+  Model.UsesLanes = true;
+  Model.widenIfOneThread();
+  return Model;
 }
 
 PreservedAnalyses KernelPrinterPass::run(Module &M,
@@ -228,8 +349,8 @@ PreservedAnalyses KernelPrinterPass::run(Module &M,
       "all-threads", "leader", "one-thread", "thread-per-team"};
   const auto &Uses = MAM.getResult<RuntimeUseAnalysis>(M);
   for (Function *Kernel : getKernels(M)) {
-    errs() << getSourceName(*Kernel) << ": ";
-    auto Result = recognizeKernel(*Kernel, Uses);
+    errs() << getSourceName(Kernel->getName()) << ": ";
+    auto Result = recognizeKernel(*Kernel, Uses, /*MayWiden=*/true);
     const auto *Model = std::get_if<KernelModel>(&Result);
     if (!Model) {
       errs() << std::get<Obstacle>(Result).getId() << '\n';

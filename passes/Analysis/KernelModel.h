@@ -44,9 +44,13 @@ struct KernelModel {
   static constexpr unsigned OutlineFeatures =
       RuntimeUse::Teams | RuntimeUse::Parallel;
 
+  /// The threads that a kernel gets if the front end has given it only one.
+  static constexpr unsigned WideBlockSize = 256;
+
   llvm::Function *Kernel = nullptr;
   /// Starts the kernel; under -g, in a function that only the kernel calls.
   llvm::CallInst *Init = nullptr;
+  llvm::GlobalVariable *EnvironmentVariable = nullptr;
   KernelEnvironment Environment;
   TeamMapping Mapping = TeamMapping::AllThreads;
   /// The largest globalized local that has to move to the stack.
@@ -58,10 +62,30 @@ struct KernelModel {
   /// If not 0, only this many blocks are to run. The program cannot tell, and
   /// each of them has a record of its own for a reduction.
   unsigned MaxTeams = 0;
+  bool HasDistribute = false, HasBarriers = false;
+  /// The kernel is one `distribute`, which any number of teams may share in any
+  /// way.
+  bool HasFreeLeague = false;
+  /// Its iterations have no loops of their own, and so take about equally long.
+  bool HasShortIterations = false;
+  /// The league is free, and a team may have as few threads as a warp.
+  bool MayUseWarpTeams = false;
+  /// There is no region, and `simd` loops could use a team's other threads.
+  bool MayUseLanes = false;
+  /// They do, under a leader.
+  bool UsesLanes = false;
+  /// The host asks for one thread, but the code suits WideBlockSize.
+  bool IsWidened = false;
+
+  /// The model for when a team's threads run its `simd` loops.
+  KernelModel withLanes() const;
+  void widenIfOneThread();
 };
 
+/// \p MayWiden says that the host can be told to launch more threads.
 std::variant<KernelModel, Obstacle>
-recognizeKernel(llvm::Function &Kernel, const RuntimeUseAnalysis::Result &Uses);
+recognizeKernel(llvm::Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
+                bool MayWiden);
 
 class KernelPrinterPass : public llvm::PassInfoMixin<KernelPrinterPass> {
 public:

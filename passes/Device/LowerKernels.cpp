@@ -6,6 +6,7 @@
 
 #include "Device/LowerKernels.h"
 #include "Analysis/KernelModel.h"
+#include "Device/Lowering/Advice.h"
 #include "Device/Lowering/Steps.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
@@ -23,6 +24,11 @@ ParameterTable LowerKernelsOptions::parameters() {
   return {
       {"flatten", Parameter::Flag{&Flatten},
        "make one loop of a construct's loops over chunks and iterations"},
+      {"warp-teams", Parameter::Flag{&WarpTeams},
+       "give a team a warp instead of a block where its loops are short"},
+      {"simd", Parameter::Flag{&Simd}, "run simd loops on idle threads"},
+      {"summary", Parameter::Flag{&Summary},
+       "tell the host how to launch kernels, and add those that it needs"},
       {"stack-limit", Parameter::Number{&StackLimit, 0, MaxStack},
        "bytes of the largest local to move from the runtime to the stack"},
       {"kernel", Parameter::Patterns{&Include},
@@ -33,7 +39,7 @@ ParameterTable LowerKernelsOptions::parameters() {
 static bool matchesAny(const Function &Kernel, ArrayRef<std::string> Patterns) {
   if (Patterns.empty())
     return false;
-  std::string Name = getSourceName(Kernel);
+  std::string Name = getSourceName(Kernel.getName());
   return any_of(Patterns, [&](StringRef Text) {
     GlobPattern Pattern = cantFail(GlobPattern::create(Text));
     return Pattern.match(Name) || Pattern.match(Kernel.getName()) ||
@@ -47,9 +53,13 @@ decide(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
   if (matchesAny(Kernel, Options.Skip) ||
       (!Options.Include.empty() && !matchesAny(Kernel, Options.Include)))
     return Obstacle{Obstacle::NotSelected};
-  auto Result = recognizeKernel(Kernel, Uses);
-  const auto *Model = std::get_if<KernelModel>(&Result);
-  if (const CallBase *Local = Model ? Model->LargestLocal : nullptr;
+  auto Result = recognizeKernel(Kernel, Uses, Options.Summary);
+  auto *Model = std::get_if<KernelModel>(&Result);
+  if (!Model)
+    return Result;
+  Model->MayUseWarpTeams &= Options.WarpTeams;
+  Model->MayUseLanes &= Options.Simd;
+  if (const CallBase *Local = Model->LargestLocal;
       Local && AllocSharedCall(*Local).getSize() > Options.StackLimit)
     return Obstacle{Obstacle::LargeLocal, Local,
                     Local->getFunction()->getName()};
@@ -73,7 +83,7 @@ static void remarkRefusal(Function &Kernel, const Obstacle &Blocker) {
       Location = Blocker.Where->getDebugLoc();
     return OptimizationRemarkMissed(PassName, Blocker.getId(), Location,
                                     &Kernel.getEntryBlock())
-           << "kernel '" << ore::NV("Kernel", getSourceName(Kernel))
+           << "kernel '" << ore::NV("Kernel", getSourceName(Kernel.getName()))
            << "' keeps the OpenMP runtime because "
            << ore::NV("Reason", Blocker.getReason()) << "; "
            << ore::NV("Cure", Blocker.getCure()) << " [" << Blocker.getId()
@@ -81,12 +91,37 @@ static void remarkRefusal(Function &Kernel, const Obstacle &Blocker) {
   });
 }
 
-static void remarkLowered(const KernelModel &Model, LoopForm Form) {
+static void remarkSimd(Function &Kernel, const SimdOutcome &Outcome) {
+  OptimizationRemarkEmitter Remarks(&Kernel, nullptr);
+  BasicBlock *Entry = &Kernel.getEntryBlock();
+  for (const SimdOutcome::Loop &L : Outcome.Loops) {
+    if (L.Refusal.empty())
+      Remarks.emit(OptimizationRemark(PassName, "SpreadSimd", L.Location, Entry)
+                   << "the loop runs on the threads of "
+                   << (Outcome.Grid ? "the whole grid" : "its team")
+                   << " [SpreadSimd]");
+    else
+      Remarks.emit(
+          OptimizationRemarkMissed(PassName, "SerialSimd", L.Location, Entry)
+          << "the loop runs on one thread because "
+          << ore::NV("Reason", L.Refusal)
+          << "; if its iterations are independent, use 'teams loop' or "
+             "'parallel for' [SerialSimd]");
+  }
+}
+
+static void remarkLowered(const LoweredKernel &Lowered) {
+  const KernelModel &Model = Lowered.Model;
+  LoopForm Form = Lowered.Form;
   Function &Kernel = *Model.Kernel;
   StringRef Id = "Lowered", Detail;
-  if (Model.Mapping == TeamMapping::Leader) {
+  if (Lowered.Simd.Grid) {
+    Id = "LoweredFlat";
+    Detail = ", as a flat loop";
+  } else if (Model.Mapping == TeamMapping::Leader) {
     Id = "LoweredTeams";
-    Detail = ", with a block for each team";
+    Detail = Lowered.HasWarpTeams ? ", with a warp or a block for each team"
+                                  : ", with a block for each team";
   } else if (Model.Mapping == TeamMapping::OneThread) {
     Id = "LoweredSequential";
     Detail = ", on one thread of each team; 'parallel for' would use the rest";
@@ -99,10 +134,11 @@ static void remarkLowered(const KernelModel &Model, LoopForm Form) {
   }
   OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
     return OptimizationRemark(PassName, Id, &Kernel)
-           << "kernel '" << ore::NV("Kernel", getSourceName(Kernel))
+           << "kernel '" << ore::NV("Kernel", getSourceName(Kernel.getName()))
            << "' runs without the OpenMP runtime" << Detail << " [" << Id
            << "]";
   });
+  remarkSimd(Kernel, Lowered.Simd);
 }
 
 /// Comes first, because NVPTX in LLVM 19 caches a kernel's bounds once a pass
@@ -114,7 +150,7 @@ static void describeLaunches(Module &M, const GPUTarget &Target,
     if (Model.Init->getFunction() != Model.Kernel)
       GPUTarget::moveLaunchBounds(*Model.Init->getFunction(), *Model.Kernel);
     if (Model.Environment.Mode == ExecutionMode::Generic)
-      dropMainWarp(*KernelInitCall(*Model.Init).getEnvironment());
+      dropMainWarp(*Model.EnvironmentVariable);
     BlockSizes[Model.Kernel] = Model.Environment.MaxBlockSize;
   }
   Target.tuneLaunchBounds(M, BlockSizes);
@@ -142,8 +178,16 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   describeLaunches(M, *Target, Models);
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   ModuleLowering Lowering(*Target, Uses, FAM, Options.Flatten);
-  for (const KernelModel &Model : Models)
-    remarkLowered(Model, Lowering.lowerKernel(Model));
+  KernelSummary Summary;
+  for (const KernelModel &Model : Models) {
+    LoweredKernel Lowered = Lowering.lowerKernel(Model);
+    remarkLowered(Lowered);
+    if (!Options.Summary)
+      continue;
+    if (auto Advice = adviseLaunch(Lowered.Model, Lowered.Simd.Grid))
+      Summary[Model.Kernel->getName()] = std::move(*Advice);
+  }
   Lowering.finish();
+  publishSummary(M, Summary);
   return PreservedAnalyses::none();
 }

@@ -38,6 +38,9 @@ namespace slipstream {
 
 struct LowerKernelsOptions {
   bool Flatten = true;
+  bool WarpTeams = true;
+  bool Simd = true;
+  bool Summary = true;
   unsigned StackLimit = 16384;
   std::vector<std::string> Include, Skip;
 

@@ -33,12 +33,12 @@ static std::string demangleWithoutParameters(const std::string &Symbol) {
   return Name.get();
 }
 
-std::string slipstream::getSourceName(const Function &Kernel) {
-  static const Regex Symbol(
-      "^__omp_offloading_[0-9a-f]+_[0-9a-f]+_(.+)_l([0-9]+)(_[0-9]+)?$");
+std::string slipstream::getSourceName(StringRef Symbol) {
+  static const Regex Pattern(
+      "^__omp_offloading_[0-9a-f]+_[0-9a-f]+_(.+)_l([0-9]+)(_[a-z0-9]+)*$");
   SmallVector<StringRef, 4> Parts;
-  if (!Symbol.match(Kernel.getName(), &Parts))
-    return Kernel.getName().str();
+  if (!Pattern.match(Symbol, &Parts))
+    return Symbol.str();
   return (demangleWithoutParameters(Parts[1].str()) + ":" + Parts[2]).str();
 }
 
@@ -51,7 +51,8 @@ bool slipstream::isLowered(const Function &F) {
 }
 
 static constexpr unsigned ConfigurationField = 0;
-static constexpr unsigned ModeField = 2, MaxThreadsField = 4, MaxTeamsField = 6,
+static constexpr unsigned ModeField = 2, MinThreadsField = 3,
+                          MaxThreadsField = 4, MaxTeamsField = 6,
                           RecordSizeField = 7, RecordsField = 8;
 
 std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
@@ -69,7 +70,7 @@ std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
   };
   const ConstantInt *Mode = ReadField(ModeField);
   const ConstantInt *MaxThreads = ReadField(MaxThreadsField);
-  if (!Mode || !MaxThreads)
+  if (!Mode || !MaxThreads || !ReadField(MinThreadsField))
     return std::nullopt;
 
   KernelEnvironment Environment;
@@ -81,8 +82,10 @@ std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
   if (RecordSize && Records && !RecordSize->isZero() && !Records->isNegative())
     Environment.ReductionRecords = Records->getLimitedValue(INT32_MAX);
   // A clause whose value is not constant gives -1.
-  if (const ConstantInt *MaxTeams = ReadField(MaxTeamsField))
+  if (const ConstantInt *MaxTeams = ReadField(MaxTeamsField)) {
     Environment.HasTeamCount = !MaxTeams->isZero();
+    Environment.HasOneTeam = MaxTeams->isOne();
+  }
   switch (Mode->getLimitedValue()) {
   case omp::OMP_TGT_EXEC_MODE_SPMD:
     return Environment;
@@ -94,15 +97,33 @@ std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
   }
 }
 
-void slipstream::dropMainWarp(Value &Environment) {
-  auto *GV = cast<GlobalVariable>(Environment.stripPointerCasts());
-  Constant *Whole = GV->getInitializer();
-  Type *ModeTy = Whole->getAggregateElement(ConfigurationField)
-                     ->getAggregateElement(ModeField)
-                     ->getType();
-  GV->setInitializer(ConstantFoldInsertValueInstruction(
-      Whole, ConstantInt::get(ModeTy, omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD),
-      {ConfigurationField, ModeField}));
+static void configure(GlobalVariable &Environment, unsigned Field,
+                      unsigned Value) {
+  Constant *Whole = Environment.getInitializer();
+  Type *Ty = Whole->getAggregateElement(ConfigurationField)
+                 ->getAggregateElement(Field)
+                 ->getType();
+  Environment.setInitializer(ConstantFoldInsertValueInstruction(
+      Whole, ConstantInt::get(Ty, Value), {ConfigurationField, Field}));
+}
+
+void slipstream::dropMainWarp(GlobalVariable &Environment) {
+  configure(Environment, ModeField, omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD);
+}
+
+void slipstream::copyEnvironment(GlobalVariable &Environment, Function &Kernel,
+                                 unsigned BlockSize) {
+  auto *Copy = new GlobalVariable(
+      *Kernel.getParent(), Environment.getValueType(), /*isConstant=*/true,
+      Environment.getLinkage(), Environment.getInitializer(),
+      Kernel.getName() + "_kernel_environment", nullptr,
+      GlobalValue::NotThreadLocal, Environment.getAddressSpace());
+  Copy->copyAttributesFrom(&Environment);
+  dropMainWarp(*Copy);
+  configure(*Copy, MinThreadsField, BlockSize);
+  configure(*Copy, MaxThreadsField, BlockSize);
+  Kernel.removeFnAttr("omp_target_num_teams");
+  Kernel.addFnAttr("omp_target_thread_limit", std::to_string(BlockSize));
 }
 
 /// The runtime passes `{i32 counter, i32, ptr buffer}` as the first argument.

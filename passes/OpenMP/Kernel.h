@@ -25,7 +25,7 @@ llvm::SmallVector<llvm::Function *> getKernels(llvm::Module &M);
 
 /// `function:line`, where the kernel's `target` construct stands. Unlike the
 /// symbol, it is the same on every machine.
-std::string getSourceName(const llvm::Function &Kernel);
+std::string getSourceName(llvm::StringRef Symbol);
 
 /// Records that a kernel, or a copy of its helper, needs the runtime no more.
 void markLowered(llvm::Function &F);
@@ -47,6 +47,8 @@ struct KernelEnvironment {
   unsigned ReductionRecords = 0;
   /// Whether the source says how many teams there are.
   bool HasTeamCount = true;
+  /// Whether there is just one, as without a `teams` construct.
+  bool HasOneTeam = false;
 
   /// Fails unless \p Pointer points to a constant environment, of a kernel as
   /// the front end made it.
@@ -55,7 +57,12 @@ struct KernelEnvironment {
 
 /// Records in a generic kernel's environment that it needs no warp of its own
 /// for the sequential code. The launch is otherwise the same.
-void dropMainWarp(llvm::Value &Environment);
+void dropMainWarp(llvm::GlobalVariable &Environment);
+
+/// Gives \p Kernel, a lowered copy of the owner of \p Environment, one of its
+/// own: \p BlockSize threads a block, and by default a block an iteration.
+void copyEnvironment(llvm::GlobalVariable &Environment, llvm::Function &Kernel,
+                     unsigned BlockSize);
 
 /// In a kernel with ReductionRecords: the address of that buffer, and of an i32
 /// that is 0 when the launch starts.

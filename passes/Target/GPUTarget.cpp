@@ -6,6 +6,7 @@
 
 #include "Target/GPUTarget.h"
 #include "Support/Compat.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -28,6 +29,11 @@ static Value *readRegister(IRBuilderBase &B, Intrinsic::ID ID, unsigned First,
   return Read;
 }
 
+static Intrinsic::ID getIntrinsicID(const Value &V) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&V);
+  return Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic;
+}
+
 namespace {
 class NVPTXTarget final : public GPUTarget {
   static constexpr unsigned WarpSize = 32;
@@ -47,6 +53,20 @@ class NVPTXTarget final : public GPUTarget {
   Value *createBlockCount(IRBuilderBase &B) const override {
     return readRegister(B, Intrinsic::nvvm_read_ptx_sreg_nctaid_x, 1, MaxBlocks,
                         "blocks");
+  }
+  GridQuery getGridQuery(const Instruction &I) const override {
+    switch (getIntrinsicID(I)) {
+    case Intrinsic::nvvm_read_ptx_sreg_tid_x:
+      return GridQuery::ThreadId;
+    case Intrinsic::nvvm_read_ptx_sreg_ntid_x:
+      return GridQuery::BlockSize;
+    case Intrinsic::nvvm_read_ptx_sreg_ctaid_x:
+      return GridQuery::BlockId;
+    case Intrinsic::nvvm_read_ptx_sreg_nctaid_x:
+      return GridQuery::BlockCount;
+    default:
+      return GridQuery::None;
+    }
   }
   void createBarrier(IRBuilderBase &B, bool Aligned) const override {
     compat::createNVPTXBarrier(B, Aligned);
@@ -148,6 +168,20 @@ class AMDGPUTarget final : public GPUTarget {
     Value *Threads = readDispatchPacket(B, B.getInt32Ty(), GridSizeOffset);
     return B.CreateExactUDiv(Threads, createBlockSize(B), "blocks");
   }
+  GridQuery getGridQuery(const Instruction &I) const override {
+    if (getIntrinsicID(I) == Intrinsic::amdgcn_workitem_id_x)
+      return GridQuery::ThreadId;
+    if (getIntrinsicID(I) == Intrinsic::amdgcn_workgroup_id_x)
+      return GridQuery::BlockId;
+    const auto *Field = dyn_cast<LoadInst>(&I);
+    int64_t Offset = 0;
+    bool IsSize = Field &&
+                  getIntrinsicID(*GetPointerBaseWithConstantOffset(
+                      Field->getPointerOperand(), Offset, I.getDataLayout())) ==
+                      Intrinsic::amdgcn_dispatch_ptr &&
+                  Offset == WorkgroupSizeOffset;
+    return IsSize ? GridQuery::BlockSize : GridQuery::None;
+  }
   void createBarrier(IRBuilderBase &B, bool) const override {
     createFencedBarrier(B, Intrinsic::amdgcn_s_barrier, "workgroup");
   }
@@ -225,6 +259,14 @@ bool GPUTarget::isVendorRoutine(const Function &Callee) {
          Name.starts_with("__ockl_") || Name == "__assertfail";
 }
 
+GlobalVariable *slipstream::getSharedVariable(Value &V) {
+  auto *Variable = dyn_cast<GlobalVariable>(getUnderlyingObject(&V));
+  return Variable &&
+                 Variable->getAddressSpace() == GPUTarget::SharedAddressSpace
+             ? Variable
+             : nullptr;
+}
+
 bool slipstream::isPureMath(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
   return Call && isMathRoutine(*Call->getCalledOperand()) &&
@@ -237,13 +279,35 @@ bool GPUTarget::mayReadPosition(const CallBase &Call) {
     return StringRef(Asm->getAsmString()).contains("id");
   StringRef Name = Call.getCalledOperand()->getName();
   return Name.starts_with("llvm.nvvm.read.ptx.sreg") ||
-         Name.starts_with("llvm.amdgcn.work") || Name.starts_with("__ockl_get");
+         Name.starts_with("llvm.amdgcn.work") ||
+         Name.starts_with("llvm.amdgcn.dispatch") ||
+         Name.starts_with("__ockl_get");
+}
+
+static constexpr StringLiteral AMDGPUBlockBound = "amdgpu-flat-work-group-size";
+static constexpr StringLiteral LaunchBounds[] = {
+    AMDGPUBlockBound, "amdgpu-max-num-workgroups", "nvvm.maxntid",
+    "nvvm.maxclusterrank"};
+
+void GPUTarget::declareCopy(Function &Copy, unsigned BlockSize) {
+  for (StringRef Bound : LaunchBounds)
+    Copy.removeFnAttr(Bound);
+  if (Copy.getCallingConv() == CallingConv::AMDGPU_KERNEL)
+    Copy.addFnAttr(AMDGPUBlockBound, "1," + std::to_string(BlockSize));
+  // Older releases list the kernels of both GPUs there.
+  NamedMDNode *Annotations =
+      Copy.getParent()->getNamedMetadata("nvvm.annotations");
+  if (!Annotations)
+    return;
+  LLVMContext &Context = Copy.getContext();
+  Annotations->addOperand(MDNode::get(
+      Context,
+      {ValueAsMetadata::get(&Copy), MDString::get(Context, "kernel"),
+       ValueAsMetadata::get(ConstantInt::get(Type::getInt32Ty(Context), 1))}));
 }
 
 void GPUTarget::moveLaunchBounds(Function &Body, Function &Kernel) {
-  for (StringRef Bound :
-       {"amdgpu-flat-work-group-size", "amdgpu-max-num-workgroups",
-        "nvvm.maxntid", "nvvm.maxclusterrank"})
+  for (StringRef Bound : LaunchBounds)
     if (Body.hasFnAttribute(Bound) && !Kernel.hasFnAttribute(Bound))
       Kernel.addFnAttr(Body.getFnAttribute(Bound));
   // Older releases keep NVPTX's bounds in !nvvm.annotations.

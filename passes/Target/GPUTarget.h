@@ -41,6 +41,10 @@ public:
   /// which is about to be inlined into it and erased.
   static void moveLaunchBounds(llvm::Function &Body, llvm::Function &Kernel);
 
+  /// Declares \p Copy, a clone of a kernel, as a kernel for any number of
+  /// blocks of up to \p BlockSize threads, which must be 256 at most.
+  static void declareCopy(llvm::Function &Copy, unsigned BlockSize);
+
   /// Gives each kernel the register allocation that suits its largest block.
   using BlockSizes = llvm::DenseMap<llvm::Function *, unsigned>;
   virtual void tuneLaunchBounds(llvm::Module &M,
@@ -53,6 +57,11 @@ public:
   virtual llvm::Value *createBlockSize(llvm::IRBuilderBase &B) const = 0;
   virtual llvm::Value *createBlockId(llvm::IRBuilderBase &B) const = 0;
   virtual llvm::Value *createBlockCount(llvm::IRBuilderBase &B) const = 0;
+
+  /// Which of those \p I reads from the hardware, perhaps in a narrower type.
+  /// The count may instead follow from the block size and the grid's threads.
+  enum class GridQuery { None, ThreadId, BlockSize, BlockId, BlockCount };
+  virtual GridQuery getGridQuery(const llvm::Instruction &I) const = 0;
 
   /// Waits for the threads of the block that have not exited, and orders their
   /// memory accesses. \p Aligned promises that all reach this very instruction.
@@ -84,6 +93,9 @@ public:
   /// Orders the thread's memory accesses as the whole device sees them.
   virtual void createDeviceFence(llvm::IRBuilderBase &B) const = 0;
 };
+
+/// The variable in shared memory that \p V is known to point into, if any.
+llvm::GlobalVariable *getSharedVariable(llvm::Value &V);
 
 /// Whether \p I calls a vendor's math routine that takes no pointer. Those do
 /// not say yet that they touch no memory.

@@ -60,13 +60,16 @@ void chunked(int N, double *A) {
 }
 
 // A row's sum is in shared memory. The barrier between its initialization and
-// the region also keeps one row's reduction apart from the next.
+// the region also keeps one row's reduction apart from the next. The copy for
+// warps has no barrier of a block.
 // REMARK: 'rows:{{.*}} [LoweredTeams]
 // CHECK-LABEL: define {{.*}}_rows_l
 // CHECK: @gpu.barrier
 // CHECK: @gpu.shuffle
 // CHECK: @gpu.barrier
 // CHECK: @gpu.barrier
+// CHECK: @gpu.warp.barrier
+// CHECK: @gpu.shuffle
 void rows(int N, double *A, double *Sums) {
 #pragma omp target teams distribute
   for (int I = 0; I < N; ++I) {

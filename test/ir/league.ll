@@ -37,10 +37,20 @@
 ; SPREAD-DAG: [[RUNNING:%.+]] = select i1 [[ALONE]], i32 1, i32 %block.size
 ; SPREAD-DAG: [[THREAD:%.+]] = call i32 @gpu.thread()
 ; SPREAD: icmp ult i32 [[THREAD]], [[RUNNING]]
-; SPREAD: call i32 @llvm.ctlz
 ; SPREAD: {{mul .*}}%block
 ; SPREAD: add {{.*}}[[THREAD]]
 ; SPREAD: call void @body(
+
+; Iterations with loops of their own fill warps only if there are enough of them.
+; RUN: %variant(inner-loop) | %check-both --check-prefix=SPARSE
+; SPARSE-LABEL: define void @kernel
+; SPARSE: call i32 @llvm.ctlz
+
+; The host hears of the others, and launches a block for each 128.
+; RUN: cat %s | %nvptx - | %lower | FileCheck %s --check-prefix=SUMMARY
+; RUN: %variant(inner-loop) | %nvptx - | %lower | not grep summary
+; RUN: cat %s | %nvptx - | %opt -passes='slip-lower-kernels<no-summary>' -S | not grep summary
+; SUMMARY: @__slipstream_summary_{{.*}} = weak_odr hidden constant {{.*}}\22kernel\22:{\22entry\22:\22\22,\22per-block\22:128}
 
 ; RUN: %variant(num-teams) | %check-both --check-prefix=FIRST
 ; FIRST: @environment = {{.*}} { i8 1, i8 1, i8 3,
@@ -106,6 +116,11 @@ define internal void @body(i32 %i) noinline {
   ; if team-num: call i32 @omp_get_team_num()
   ; if register: call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
   ; if malloc: call ptr @malloc(i64 4)
+  ; if inner-loop: br label %again
+; if inner-loop: again:
+  ; if inner-loop: %stays = load i1, ptr @n
+  ; if inner-loop: br i1 %stays, label %again, label %done
+; if inner-loop: done:
   ret void
 }
 

@@ -9,6 +9,8 @@
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LCSSA.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -75,6 +77,14 @@ void slipstream::createFor(IRBuilderBase &B, Value *First, Value *End,
       return B.CreateICmpULT(Next, End);
     });
   });
+}
+
+LoopInfo &slipstream::simplifyLoops(Function &F, FunctionAnalysisManager &FAM) {
+  FunctionPassManager Passes;
+  Passes.addPass(LoopSimplifyPass());
+  Passes.addPass(LCSSAPass());
+  Passes.run(F, FAM);
+  return FAM.getResult<LoopAnalysis>(F);
 }
 
 SmallVector<CallInst *> slipstream::inlineCall(CallInst &Call) {

@@ -13,6 +13,7 @@
 #ifndef SLIPSTREAM_DEVICE_LOWERING_BUILDING_H
 #define SLIPSTREAM_DEVICE_LOWERING_BUILDING_H
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace slipstream {
@@ -41,6 +42,10 @@ void createDoWhile(llvm::IRBuilderBase &B,
 /// `for (i = First; i < End; i += Step) Body(i);`, unsigned and not wrapping.
 void createFor(llvm::IRBuilderBase &B, llvm::Value *First, llvm::Value *End,
                llvm::Value *Step, llvm::function_ref<void(llvm::Value *)> Body);
+
+/// Puts the loops of \p F into simplified and LCSSA form.
+llvm::LoopInfo &simplifyLoops(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM);
 
 /// Inlines \p Call, which must be viable, and returns the calls that it brings.
 llvm::SmallVector<llvm::CallInst *> inlineCall(llvm::CallInst &Call);

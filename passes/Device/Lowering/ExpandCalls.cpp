@@ -290,7 +290,8 @@ void CallExpander::expandParallel(const ParallelCall &Parallel, const Team &T) {
                           "team.size");
 
   Captures.push_back(Parallel.getCaptures());
-  markRegion(B);
+  markRegionStart(B);
+  markRegionEnd(B);
   if (Parallel.mayLeaveThreadsIdle(Model->Environment.MaxBlockSize))
     guardBy(B, B.CreateICmpULT(Thread, Size, "in.team"));
   Team Inner = {B.getInt32(1), Thread, Size};
@@ -312,8 +313,6 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
   Request.Member =
       IsDistribute ? Target.createBlockId(B) : T.createThreadNum(B);
   Request.Members = IsDistribute ? Grid.createBlockCount(B) : T.createSize(B);
-  if (IsDistribute && Model->Mapping == TeamMapping::ThreadPerTeam)
-    Grid.makeThreadsTeams(B, Request);
   // With no region to share a chunk, as in `distribute simd`, teams take single
   // iterations like the threads of a `for`.
   if (Request.IsDistribute && Request.IsDefault &&
@@ -321,6 +320,8 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
     Request.IsDistribute = Request.IsDefault = false;
     Request.Chunk = ConstantInt::get(Ty, 1);
   }
+  if (IsDistribute && Model->HasFreeLeague)
+    Grid.dealInTurn(B, Request);
 
   Share S = Schedule::create(B, Request);
   B.CreateStore(S.Lower, Init.getLowerSlot());

@@ -5,14 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/FlattenLoops.h"
+#include "Device/Lowering/Building.h"
 #include "Device/Lowering/LoopNest.h"
 #include "Device/Lowering/Regions.h"
 #include "Device/Lowering/Schedule.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -281,13 +280,7 @@ LoopForm ScheduleLowering::run(bool Flatten) {
 LoopForm slipstream::lowerSchedules(Function &F, const KernelModel *Model,
                                     FunctionAnalysisManager &FAM,
                                     bool Flatten) {
-  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
-  auto &LI = FAM.getResult<LoopAnalysis>(F);
-  for (Loop *L : to_vector(LI))
-    simplifyLoop(L, &DT, &LI, nullptr, nullptr, nullptr,
-                 /*PreserveLCSSA=*/false);
-  for (Loop *L : LI)
-    formLCSSARecursively(*L, DT, &LI, nullptr);
+  LoopInfo &LI = simplifyLoops(F, FAM);
   LoopForm Form = ScheduleLowering(F, Model, LI).run(Flatten);
   FAM.invalidate(F, PreservedAnalyses::none());
   return Form;

@@ -42,28 +42,35 @@ Value *League::createRunsKernel(IRBuilderBase &B) const {
 
 /// Lanes of a warp hold each other up where their paths differ, so a block uses
 /// only about as many threads as it has iterations.
-void League::makeThreadsTeams(IRBuilderBase &B,
-                              ScheduleRequest &Request) const {
-  Type *Ty = Request.First->getType();
+Value *League::createThreadsWanted(IRBuilderBase &B,
+                                   const ScheduleRequest &Request) const {
   auto LeadingZeros = [&](Value *V) {
     return B.CreateTrunc(
         B.CreateBinaryIntrinsic(Intrinsic::ctlz, V, B.getFalse()),
         B.getInt32Ty());
   };
-  Value *Block = Request.Member, *Blocks = Request.Members;
-  Value *LastBlock = B.CreateZExt(B.CreateSub(Blocks, B.getInt32(1)), Ty);
+  Value *LastBlock = B.CreateZExt(B.CreateSub(Request.Members, B.getInt32(1)),
+                                  Request.First->getType());
+  Value *ForBlocks = LeadingZeros(LastBlock);
   Value *LogRatio = B.CreateBinaryIntrinsic(
-      Intrinsic::usub_sat, LeadingZeros(LastBlock),
+      Intrinsic::usub_sat, ForBlocks,
       LeadingZeros(B.CreateSub(Request.Last, Request.First)));
-  unsigned MaxBlockSize = Model->Environment.MaxBlockSize;
-  Value *Ratio = B.CreateShl(
-      B.getInt32(1),
-      createUMin(B, LogRatio, B.getInt32(Log2_32_Ceil(MaxBlockSize))));
+  unsigned MaxLog = Log2_32_Ceil(Model->Environment.MaxBlockSize);
+  return B.CreateShl(B.getInt32(1),
+                     createUMin(B, LogRatio, B.getInt32(MaxLog)));
+}
 
+void League::dealInTurn(IRBuilderBase &B, ScheduleRequest &Request) const {
   Request.IsDistribute = false;
   Request.IsDefault = true;
-  Request.Member = Target.createThreadId(B);
-  Request.Members = createUMin(B, Ratio, createRunningThreads(B));
-  Request.TakesPart = B.CreateICmpULT(Request.Member, Request.Members);
-  Request.spreadOverGrid(B, Block, Blocks, MaxBlockSize);
+  if (Model->Mapping != TeamMapping::ThreadPerTeam)
+    return;
+  Value *Thread = Target.createThreadId(B), *Threads = createRunningThreads(B);
+  if (!Model->HasShortIterations) {
+    Threads = createUMin(B, createThreadsWanted(B, Request), Threads);
+    Request.TakesPart = B.CreateICmpULT(Thread, Threads);
+  }
+  Value *Block = std::exchange(Request.Member, Thread);
+  Value *Blocks = std::exchange(Request.Members, Threads);
+  Request.spreadOverGrid(B, Block, Blocks, Model->Environment.MaxBlockSize);
 }

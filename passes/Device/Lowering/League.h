@@ -31,11 +31,13 @@ public:
   /// Whether this thread is one of them.
   llvm::Value *createRunsKernel(llvm::IRBuilderBase &B) const;
 
-  /// Turns the \p Request of a `distribute` from one of blocks into one of
-  /// their threads.
-  void makeThreadsTeams(llvm::IRBuilderBase &B, ScheduleRequest &Request) const;
+  /// Lets the teams take the iterations of \p Request, a `distribute`, in turn.
+  void dealInTurn(llvm::IRBuilderBase &B, ScheduleRequest &Request) const;
 
 private:
+  llvm::Value *createThreadsWanted(llvm::IRBuilderBase &B,
+                                   const ScheduleRequest &Request) const;
+
   const GPUTarget &Target;
   const KernelModel *Model;
 };

@@ -51,3 +51,13 @@ void slipstream::erasePlaceholder(CallInst &Call) {
   if (Callee->use_empty())
     Callee->eraseFromParent();
 }
+
+void slipstream::erasePlaceholders(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call && Call->getCalledOperand()->getName().starts_with(Prefix)) {
+      if (!Call->use_empty())
+        Call->replaceAllUsesWith(PoisonValue::get(Call->getType()));
+      erasePlaceholder(*Call);
+    }
+}

@@ -29,6 +29,9 @@ llvm::SmallVector<llvm::CallInst *> findPlaceholders(llvm::Function &F,
 /// Also erases the declaration, with the last call to it.
 void erasePlaceholder(llvm::CallInst &Call);
 
+/// Erases all of them from \p F, a function that is being thrown away.
+void erasePlaceholders(llvm::Function &F);
+
 } // namespace slipstream
 
 #endif // SLIPSTREAM_DEVICE_LOWERING_PLACEHOLDER_H

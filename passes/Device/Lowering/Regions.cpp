@@ -13,8 +13,11 @@ using namespace slipstream;
 
 static constexpr StringLiteral Start = "region.start", End = "region.end";
 
-void slipstream::markRegion(IRBuilderBase &B) {
+void slipstream::markRegionStart(IRBuilderBase &B) {
   createPlaceholder(B, Start, B.getVoidTy(), {});
+}
+
+void slipstream::markRegionEnd(IRBuilderBase &B) {
   B.SetInsertPoint(createPlaceholder(B, End, B.getVoidTy(), {}));
 }
 

@@ -22,8 +22,9 @@ class Loop;
 
 namespace slipstream {
 
-/// Marks the start and the end of a region, and leaves \p B between them.
-void markRegion(llvm::IRBuilderBase &B);
+/// Each leaves \p B inside the region.
+void markRegionStart(llvm::IRBuilderBase &B);
+void markRegionEnd(llvm::IRBuilderBase &B);
 
 /// Unmarks the region of a `distribute parallel for`, whose loop over chunks is
 /// \p ChunkLoop: OpenMP does not order one chunk after another.

@@ -7,7 +7,9 @@
 #include "Device/Lowering/Steps.h"
 #include "Device/Lowering/Barriers.h"
 #include "Device/Lowering/Leader.h"
+#include "Device/Lowering/Placeholder.h"
 #include "Device/Lowering/TeamLocals.h"
+#include "Device/Lowering/WarpTeams.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
@@ -16,6 +18,7 @@
 #include "llvm/Transforms/Scalar/LoopRotation.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace slipstream;
@@ -46,7 +49,12 @@ void ModuleLowering::runAfterChange(FunctionPassManager &Passes, Function &F) {
   Passes.run(F, FAM);
 }
 
-void ModuleLowering::placeTeamLocals(Function &Kernel) {
+void ModuleLowering::expand(const KernelModel &Model) {
+  Function &Kernel = *Model.Kernel;
+  expandKernel(Model, Context);
+  runAfterChange(CleanUp, Kernel);
+  if (Model.Mapping != TeamMapping::Leader)
+    return;
   // A round frees the locals that only those of the round before referred to.
   constexpr unsigned MaxRounds = 4;
   for (unsigned Round = 0; Round != MaxRounds && replicateTeamLocals(Kernel);
@@ -63,19 +71,68 @@ LoopForm ModuleLowering::lowerLoops(Function &F, const KernelModel *Model) {
   return Form;
 }
 
-LoopForm ModuleLowering::lowerKernel(const KernelModel &Model) {
+SimdOutcome ModuleLowering::spreadSimd(const KernelModel &Model,
+                                       bool InnerOnly) {
+  describeMathCalls(*Model.Kernel);
+  runAfterChange(HoistInvariants, *Model.Kernel);
+  SimdOutcome Outcome = spreadSimdLoops(Model, Context.Target, FAM, InnerOnly);
+  runAfterChange(CleanUp, *Model.Kernel);
+  return Outcome;
+}
+
+/// LLVM 19's NVPTX remembers by address that a function is no kernel, so none
+/// may be freed while a kernel can still be made.
+void ModuleLowering::discard(Function &Temporary) {
+  erasePlaceholders(Temporary);
+  Temporary.dropAllReferences();
+  Context.Emptied.push_back(&Temporary);
+}
+
+/// Whether a loop can have lanes shows only once the kernel is expanded, and
+/// the expansion depends on the answer. So it is tried on a copy.
+SimdOutcome ModuleLowering::tryLanes(KernelModel Model, bool InnerOnly) {
+  ValueToValueMapTy Map;
+  Model.Kernel = CloneFunction(Model.Kernel, Map);
+  expand(Model);
+  lowerLoops(*Model.Kernel, &Model);
+  SimdOutcome Outcome = spreadSimd(Model, InnerOnly);
+  discard(*Model.Kernel);
+  return Outcome;
+}
+
+LoweredKernel ModuleLowering::lowerKernel(const KernelModel &Recognized) {
+  LoweredKernel Result;
+  KernelModel &Model = Result.Model = Recognized;
   Function &Kernel = *Model.Kernel;
+  // With a thread for each team none is idle, so lanes have to cover the work.
+  bool InnerOnly = Model.Mapping == TeamMapping::ThreadPerTeam;
+  if (Model.MayUseLanes) {
+    SimdOutcome Trial = tryLanes(Model.withLanes(), InnerOnly);
+    if (Trial.usesLanes() && (!InnerOnly || Trial.CoversInnerLoops))
+      Model = Model.withLanes();
+    else if (!InnerOnly)
+      Result.Simd = Trial;
+  }
+
+  expand(Model);
   bool HasLeader = Model.Mapping == TeamMapping::Leader;
-  expandKernel(Model, Context);
-  runAfterChange(CleanUp, Kernel);
-  if (HasLeader)
-    placeTeamLocals(Kernel);
-  LoopForm Form = lowerLoops(Kernel, &Model);
+  Function *WarpTest = HasLeader && Model.MayUseWarpTeams
+                           ? createWarpTeamsTest(Model, Context.Target)
+                           : nullptr;
+  Result.Form = lowerLoops(Kernel, &Model);
+  if (Model.UsesLanes)
+    Result.Simd = spreadSimd(Model, InnerOnly);
   placeBarriers(Model, Context.Target,
-                HasLeader ? guardSequentialCode(Kernel, Context.Target)
-                          : LeaderBlocks());
+                HasLeader && !Result.Simd.Grid
+                    ? guardSequentialCode(Kernel, Context.Target)
+                    : LeaderBlocks());
+  if (WarpTest) {
+    Result.HasWarpTeams =
+        addWarpTeams(Model, Context.Target, Context.Clones, *WarpTest);
+    discard(*WarpTest);
+  }
   runAfterChange(HoistInvariants, Kernel);
-  return Form;
+  return Result;
 }
 
 void ModuleLowering::finish() {

@@ -15,8 +15,17 @@
 
 #include "Device/Lowering/ExpandCalls.h"
 #include "Device/Lowering/FlattenLoops.h"
+#include "Device/Lowering/SimdLanes.h"
 
 namespace slipstream {
+
+struct LoweredKernel {
+  /// As it was carried out.
+  KernelModel Model;
+  LoopForm Form = LoopForm::None;
+  SimdOutcome Simd;
+  bool HasWarpTeams = false;
+};
 
 class ModuleLowering {
 public:
@@ -24,7 +33,7 @@ public:
                  const RuntimeUseAnalysis::Result &Uses,
                  llvm::FunctionAnalysisManager &FAM, bool Flatten);
 
-  LoopForm lowerKernel(const KernelModel &Model);
+  LoweredKernel lowerKernel(const KernelModel &Model);
 
   /// Lowers the copies of helpers, and erases what is left of inlined
   /// functions.
@@ -32,7 +41,12 @@ public:
 
 private:
   void runAfterChange(llvm::FunctionPassManager &Passes, llvm::Function &F);
-  void placeTeamLocals(llvm::Function &Kernel);
+  /// Leaves the kernel's schedules and barriers as placeholders.
+  void expand(const KernelModel &Model);
+  SimdOutcome spreadSimd(const KernelModel &Model, bool InnerOnly);
+  SimdOutcome tryLanes(KernelModel Model, bool InnerOnly);
+  /// Empties \p Temporary, which finish() erases.
+  void discard(llvm::Function &Temporary);
   LoopForm lowerLoops(llvm::Function &F, const KernelModel *Model);
 
   ExpansionContext Context;

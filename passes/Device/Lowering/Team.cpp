@@ -59,6 +59,7 @@ Function &TeamPassingClones::getClone(Function &Original) {
   T.Level->setName("level");
   T.OuterThread->setName("outer.thread");
   T.OuterSize->setName("outer.size");
+  Made.insert(Clone);
   Pending.push_back(Clone);
   return *Clone;
 }

@@ -59,12 +59,15 @@ public:
     return Pending.empty() ? nullptr : Pending.pop_back_val();
   }
 
+  bool contains(const llvm::Function *F) const { return Made.contains(F); }
+
   static Team getTeam(llvm::Function &Clone);
 
 private:
   llvm::Function &getClone(llvm::Function &Original);
 
   llvm::DenseMap<llvm::Function *, llvm::Function *> Clones;
+  llvm::SmallPtrSet<const llvm::Function *, 8> Made;
   llvm::SmallVector<llvm::Function *> Pending;
 };
 

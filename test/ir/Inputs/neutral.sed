@@ -1,6 +1,7 @@
 # Gives what both GPUs have one name.
 /^declare /d
-/fence syncscope\("workgroup"\)/d
+/fence syncscope\("(workgroup|wavefront)"\)/d
+s/@llvm\.(nvvm\.bar\.warp\.sync|amdgcn\.wave\.barrier)\(.*/@gpu.warp.barrier()/
 s/ range\([^)]*\)//
 s/@llvm\.(nvvm\.bar[a-z0-9.]*|amdgcn\.s\.barrier)\(.*/@gpu.barrier()/
 s/@llvm\.(nvvm\.read\.ptx\.sreg\.tid|amdgcn\.workitem\.id)\.x/@gpu.thread/

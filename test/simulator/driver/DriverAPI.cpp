@@ -5,6 +5,7 @@
 
 #include "driver/Launch.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/BinaryFormat/ELF.h"
 #include <cstdio>
 #include <cstring>
 #include <dlfcn.h>
@@ -241,31 +242,37 @@ Result cuMemSetAccess() { return NotSupported; }
 Result cuMemGetAllocationGranularity() { return NotSupported; }
 Result cuMemGetInfo() { return NotSupported; }
 
-// Modules. The retargeted image stands in for the cubin.
+// Modules. One retargeted image stands in for the cubins of the program and of
+// its shared libraries.
 
-Result cuModuleLoadDataEx(const ImageInfo **Module, const void *Cubin,
+Result cuModuleLoadDataEx(const void **Module, const void *Cubin,
                           unsigned NumOptions, int *Options, void **Values) {
   LockedDevice GPU;
-  if (GPU->Image)
-    fail("the program has a second device image; only one is supported");
   void *Library = dlopen(GPU->Options.ImagePath.c_str(), RTLD_NOW);
   void *Symbol = Library ? dlsym(Library, ImageSymbol) : nullptr;
   if (!Symbol)
     fail(dlerror());
   GPU->Image = static_cast<const ImageInfo *>(Symbol);
-  return give(Module, GPU->Image);
+  return give(Module, Cubin);
 }
 
-Result cuModuleUnload(const ImageInfo *Module) { return Success; }
+Result cuModuleUnload(const void *Cubin) { return Success; }
 
-Result cuModuleGetFunction(const KernelInfo **Kernel, const ImageInfo *Module,
+Result cuModuleGetFunction(const KernelInfo **Kernel, const void *Cubin,
                            const char *Name) {
-  *Kernel = findByName(Module->Kernels, Module->NumKernels, Name);
-  return *Kernel ? Success : NotFound;
+  LockedDevice GPU;
+  *Kernel = findByName(GPU->Image->Kernels, GPU->Image->NumKernels, Name);
+  // The cubin's string table, which precedes its section headers, must agree.
+  StringRef Sections(static_cast<const char *>(Cubin),
+                     static_cast<const ELF::Elf64_Ehdr *>(Cubin)->e_shoff);
+  return *Kernel && Sections.contains(StringRef(Name, strlen(Name) + 1))
+             ? Success
+             : NotFound;
 }
 
-Result cuModuleGetGlobal_v2(void **Address, size_t *Bytes,
-                            const ImageInfo *Module, const char *Name) {
+Result cuModuleGetGlobal_v2(void **Address, size_t *Bytes, const void *Cubin,
+                            const char *Name) {
+  LockedDevice GPU;
   // libomptarget builds lists of constructors and destructors from variables
   // that only the cubin has. The image's own kernels need no such list.
   static void *Ignored;
@@ -275,7 +282,7 @@ Result cuModuleGetGlobal_v2(void **Address, size_t *Bytes,
   const GlobalInfo *Global =
       Wanted.starts_with("__init_array_") || Wanted.starts_with("__fini_array_")
           ? &ListVariable
-          : findByName(Module->Globals, Module->NumGlobals, Wanted);
+          : findByName(GPU->Image->Globals, GPU->Image->NumGlobals, Wanted);
   if (!Global)
     return NotFound;
   *Bytes = Global->Bytes;

@@ -33,8 +33,13 @@ def build_program(toolchain: Toolchain, output: Path, arguments: Sequence[str]) 
                 shutil.copyfile(captured[0], _saved_ir(output))
             return program
         saved = [_saved_ir(Path(argument)) for argument in arguments if argument.endswith(".o")]
+        libraries = [Program(Path(argument)) for argument in arguments if argument.endswith(".so")]
+        libraries = [library for library in libraries if library.device_ir.exists()]
         modules = [path for path in saved if path.exists()] + captured
+        modules += [library.device_ir for library in libraries]
         kernels = parse_kernels(log)
+        for library in libraries:
+            kernels = library.kernels() | kernels
         if modules:
             _build_image(toolchain, program, modules, scratch / "image.o")
         elif kernels:

@@ -1,0 +1,54 @@
+//===- Advice.cpp - How the host should launch a kernel -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Device/Lowering/Advice.h"
+#include "Target/GPUTarget.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+/// Kernels of one name, from any file and any release, must be able to stand in
+/// for each other, with either's environment. A change to what a launch may
+/// assume of them, their block size included, needs new suffixes.
+static constexpr StringLiteral AnyBlockSuffix = "_wide1",
+                               AnyGridSuffix = "_grid1";
+
+static std::string createWideEntry(const KernelModel &Model, StringRef Suffix) {
+  Function &Kernel = *Model.Kernel;
+  std::string Name = (Kernel.getName() + Suffix).str();
+  if (Kernel.getParent()->getNamedValue(Name))
+    return "";
+  ValueToValueMapTy Map;
+  Function *Entry = CloneFunction(&Kernel, Map);
+  Entry->setName(Name);
+  GPUTarget::declareCopy(*Entry, Model.Environment.MaxBlockSize);
+  copyEnvironment(*Model.EnvironmentVariable, *Entry,
+                  Model.Environment.MaxBlockSize);
+  return Name;
+}
+
+std::optional<LaunchAdvice>
+slipstream::adviseLaunch(const KernelModel &Model,
+                         const std::optional<GridAdvice> &Grid) {
+  LaunchAdvice Advice;
+  // A `thread_limit` that is not constant leaves the block's size open.
+  constexpr unsigned UsualBlockSize = 128;
+  unsigned BlockSize = Model.Environment.MaxBlockSize;
+  if (Grid ||
+      (Model.Mapping == TeamMapping::ThreadPerTeam && Model.HasShortIterations))
+    Advice.IterationsPerBlock =
+        BlockSize <= KernelModel::WideBlockSize ? BlockSize : UsualBlockSize;
+  if (Model.IsWidened) {
+    Advice.Grid = Grid;
+    Advice.Entry =
+        createWideEntry(Model, Grid ? AnyGridSuffix : AnyBlockSuffix);
+    return Advice.Entry.empty() ? std::nullopt : std::optional(Advice);
+  }
+  if (Advice.IterationsPerBlock == 1)
+    return std::nullopt;
+  return Advice;
+}

@@ -1,0 +1,121 @@
+//===- TeamCombiner.cpp - Combine a value of each thread ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Device/Lowering/TeamCombiner.h"
+#include "Device/Lowering/Barriers.h"
+#include "Device/Lowering/Building.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+Value *slipstream::mapWords(IRBuilderBase &B, Value *Piece,
+                            const WordSource &Source) {
+  unsigned Words = Piece->getType()->getIntegerBitWidth() / 32;
+  Value *Vector =
+      B.CreateBitCast(Piece, FixedVectorType::get(B.getInt32Ty(), Words));
+  for (unsigned Index : seq(Words)) {
+    // A struct's padding may be undefined, and must not spoil its neighbours.
+    Value *Word = B.CreateFreeze(B.CreateExtractElement(Vector, Index));
+    Vector = B.CreateInsertElement(Vector, Source(B, Word), Index);
+  }
+  return B.CreateBitCast(Vector, Piece->getType());
+}
+
+TeamCombiner::TeamCombiner(IRBuilderBase &B, const GPUTarget &Target,
+                           const KernelModel *Model, uint64_t Words,
+                           Exchange DoExchange)
+    : B(B), Target(Target), Model(Model), Words(Words),
+      DoExchange(std::move(DoExchange)),
+      WarpSize(Target.getWarpSize(*B.GetInsertBlock()->getParent())) {}
+
+void TeamCombiner::acrossLanes(Value *Lane, Value *Lanes) {
+  createFor(B, B.getInt32(1), B.getInt32(Log2_32(WarpSize) + 1), B.getInt32(1),
+            [&](Value *Round) {
+              Value *Other = B.CreateNUWAdd(
+                  Lane, B.CreateLShr(B.getInt32(WarpSize), Round));
+              DoExchange(B.CreateICmpULT(Other, Lanes),
+                         [&Target = Target, Other, Lanes](IRBuilderBase &B,
+                                                          Value *Word) {
+                           return Target.createShuffle(B, Word, Other, Lanes);
+                         });
+            });
+}
+
+unsigned TeamCombiner::getMaxWarps() const {
+  return divideCeil(
+      (Model ? Model->Environment : KernelEnvironment()).MaxBlockSize,
+      WarpSize);
+}
+
+Value *TeamCombiner::getWarpBuffer() {
+  // Reductions of about one size share a buffer, which bounds the total. Those
+  // of a kernel do not expect a helper to have used theirs.
+  auto *Ty =
+      ArrayType::get(B.getInt32Ty(), PowerOf2Ceil(Words * getMaxWarps()));
+  StringRef Owner = Model ? Model->Kernel->getName() : "slipstream";
+  std::string Name = (Owner + "_partials_" + Twine(Ty->getNumElements())).str();
+  Module &M = *B.GetInsertBlock()->getModule();
+  if (GlobalVariable *Existing = M.getNamedGlobal(Name))
+    return Existing;
+  return createSharedVariable(M, Ty, Name);
+}
+
+std::function<Value *(IRBuilderBase &)> TeamCombiner::walkWords(Value *Buffer,
+                                                                Value *Warp) {
+  Value *Cursor = createSlot(B, B.getInt32Ty());
+  B.CreateStore(Warp, Cursor);
+  return [Buffer, Cursor, Step = getMaxWarps()](IRBuilderBase &B) {
+    Value *Index = B.CreateLoad(B.getInt32Ty(), Cursor);
+    B.CreateStore(B.CreateNSWAdd(Index, B.getInt32(Step)), Cursor);
+    return B.CreateInBoundsGEP(B.getInt32Ty(), Buffer, Index);
+  };
+}
+
+void TeamCombiner::acrossWarps(Value *Thread, Value *Size) {
+  Value *Buffer = getWarpBuffer();
+  // The first thread may still be reading the results of an earlier reduction.
+  if (Model)
+    proposeBarrier(B, Buffer);
+  else
+    Target.createBarrier(B, /*Aligned=*/false);
+
+  Value *Width = B.getInt32(WarpSize);
+  createIf(B, B.CreateIsNull(B.CreateURem(Thread, Width)), [&] {
+    DoExchange(B.getFalse(),
+               [Next = walkWords(Buffer, B.CreateUDiv(Thread, Width))](
+                   IRBuilderBase &B, Value *Word) {
+                 B.CreateStore(Word, Next(B));
+                 return Word;
+               });
+  });
+  Target.createBarrier(B, /*Aligned=*/Model && !Model->HasIdleThreads);
+  createIf(B, B.CreateIsNull(Thread), [&] {
+    Value *Warps = createUMin(
+        B, B.CreateUDiv(B.CreateNUWAdd(Size, B.getInt32(WarpSize - 1)), Width),
+        B.getInt32(getMaxWarps()));
+    createFor(B, B.getInt32(1), Warps, B.getInt32(1), [&](Value *Warp) {
+      DoExchange(B.getTrue(),
+                 [Next = walkWords(Buffer, Warp)](IRBuilderBase &B, Value *) {
+                   return B.CreateLoad(B.getInt32Ty(), Next(B));
+                 });
+    });
+  });
+}
+
+Value *TeamCombiner::acrossThreads(const Team &T) {
+  Value *Thread = T.createThreadNum(B), *Size = T.createSize(B);
+  Value *Width = B.getInt32(WarpSize);
+  // The only thread of a nested team may be any lane, and must not shuffle.
+  createIf(B, B.CreateICmpEQ(T.Level, B.getInt32(1)), [&] {
+    Value *Lane = B.CreateURem(Thread, Width, "lane");
+    Value *FromWarpStart = B.CreateSub(Size, B.CreateSub(Thread, Lane));
+    acrossLanes(Lane, createUMin(B, FromWarpStart, Width));
+    if (getMaxWarps() > 1)
+      createIf(B, B.CreateICmpUGT(Size, Width),
+               [&] { acrossWarps(Thread, Size); });
+  });
+  return B.CreateIsNull(Thread);
+}

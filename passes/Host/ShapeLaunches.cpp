@@ -1,0 +1,105 @@
+//===- ShapeLaunches.cpp - Launch kernels as their summary says -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Host/ShapeLaunches.h"
+#include "OpenMP/Kernel.h"
+#include "OpenMP/Launch.h"
+#include "OpenMP/Summary.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+static constexpr const char *PassName = "slip-shape-launches";
+static constexpr StringLiteral ShapedAttribute = "slipstream-shaped";
+
+/// The runtime gives these kernels a block for each iteration, up to its limit.
+static Value *createBlockCount(IRBuilderBase &B, Value *Trips,
+                               unsigned IterationsPerBlock) {
+  Value *Full = B.CreateUDiv(B.CreateSub(Trips, B.getInt64(1)),
+                             B.getInt64(IterationsPerBlock));
+  // A kernel takes a single block to mean that OMP_NUM_TEAMS asks for one team.
+  Value *Blocks = B.CreateBinaryIntrinsic(
+      Intrinsic::umax, B.CreateAdd(Full, B.getInt64(1)), B.getInt64(2));
+  return B.CreateSelect(B.CreateIsNull(Trips), Trips, Blocks, "blocks");
+}
+
+static Value *createTripGuess(IRBuilderBase &B, const LaunchSite &Site,
+                              const GridAdvice &Grid) {
+  Value *Literal = Site.createLiteralLoad(B, Grid.Parameter);
+  if (!Literal)
+    return B.getInt64(Grid.Iterations);
+  Value *Bound = B.CreateZExt(B.CreateTrunc(Literal, B.getIntNTy(Grid.Bits)),
+                              B.getInt64Ty());
+  return B.CreateBinaryIntrinsic(Intrinsic::umax, B.CreateFreeze(Bound),
+                                 B.getInt64(1));
+}
+
+static void shape(const LaunchSite &Site, const LaunchAdvice &Advice) {
+  IRBuilder<> B(&Site.getCall());
+  if (!Advice.Entry.empty()) {
+    Site.redirect(Advice.Entry);
+    Site.clearThreadLimit(B);
+  }
+  if (Advice.Grid)
+    Site.clearTeamCount(B);
+  if (Advice.Grid || Advice.IterationsPerBlock > 1) {
+    Value *Trips = Advice.Grid ? createTripGuess(B, Site, *Advice.Grid)
+                               : Site.createTripCountLoad(B);
+    Site.createTripCountStore(
+        B, createBlockCount(B, Trips, Advice.IterationsPerBlock));
+  }
+  Site.getCall().addFnAttr(Attribute::get(B.getContext(), ShapedAttribute));
+}
+
+static void remarkShaped(const LaunchSite &Site, const LaunchAdvice &Advice) {
+  CallBase &Call = Site.getCall();
+  OptimizationRemarkEmitter(Call.getFunction(), nullptr).emit([&] {
+    OptimizationRemark Remark(PassName, "ShapedLaunch", &Call);
+    Remark << "kernel '"
+           << ore::NV("Kernel", getSourceName(Site.getKernelSymbol()))
+           << "' is launched with ";
+    if (Advice.IterationsPerBlock > 1)
+      Remark << "a block for every "
+             << ore::NV("Iterations", Advice.IterationsPerBlock)
+             << " iterations";
+    else
+      Remark << "a whole block for each team";
+    return Remark << " [ShapedLaunch]";
+  });
+}
+
+PreservedAnalyses ShapeLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
+  std::vector<LaunchSite> Sites = LaunchSite::collect(M);
+  erase_if(Sites, [](const LaunchSite &Site) {
+    return Site.getCall().getFunction()->hasOptNone() ||
+           Site.getCall().hasFnAttr(ShapedAttribute);
+  });
+  if (Sites.empty())
+    return PreservedAnalyses::all();
+
+  Expected<KernelSummary> Summary = readSummary(M);
+  if (!Summary) {
+    CallBase &Call = Sites.front().getCall();
+    OptimizationRemarkEmitter(Call.getFunction(), nullptr)
+        .emit(OptimizationRemarkMissed(PassName, "UnreadableSummary", &Call)
+              << "launches stay as they are, because the kernel summary cannot "
+                 "be read: "
+              << ore::NV("Reason", toString(Summary.takeError()))
+              << "; compile for the host and the devices with the same plugin "
+                 "[UnreadableSummary]");
+    return PreservedAnalyses::all();
+  }
+  bool Changed = false;
+  for (const LaunchSite &Site : Sites)
+    if (auto Found = Summary->find(Site.getKernelSymbol());
+        Found != Summary->end()) {
+      shape(Site, Found->second);
+      remarkShaped(Site, Found->second);
+      Changed = true;
+    }
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
