@@ -20,8 +20,14 @@ static constexpr unsigned MinTrips = 16;
 static constexpr unsigned MaxAccesses = 256;
 
 bool slipstream::endsSimdLoop(const Instruction &Latch) {
-  return findOptionMDForLoopID(Latch.getMetadata(LLVMContext::MD_loop),
-                               "llvm.loop.parallel_accesses");
+  // clang also calls the chunks of a plain `distribute` parallel, although one
+  // team runs each in order.
+  MDNode *ID = Latch.getMetadata(LLVMContext::MD_loop);
+  MDNode *Wanted = findOptionMDForLoopID(ID, "llvm.loop.vectorize.enable");
+  return findOptionMDForLoopID(ID, "llvm.loop.parallel_accesses") && Wanted &&
+         Wanted->getNumOperands() == 2 &&
+         mdconst::hasa<ConstantInt>(Wanted->getOperand(1)) &&
+         mdconst::extract<ConstantInt>(Wanted->getOperand(1))->isOne();
 }
 
 bool slipstream::isTooShortForLanes(const Loop &L, ScalarEvolution &SE) {

@@ -55,10 +55,18 @@ static void shape(const LaunchSite &Site, const LaunchAdvice &Advice) {
   Site.getCall().addFnAttr(Attribute::get(B.getContext(), ShapedAttribute));
 }
 
+/// clang gives a location to the code ahead of a launch, but not to the call.
+static const Instruction *findPlace(const LaunchSite &Site) {
+  const Instruction *I = &Site.getCall();
+  while (!I->getDebugLoc() && I->getPrevNode())
+    I = I->getPrevNode();
+  return I;
+}
+
 static void remarkShaped(const LaunchSite &Site, const LaunchAdvice &Advice) {
   CallBase &Call = Site.getCall();
   OptimizationRemarkEmitter(Call.getFunction(), nullptr).emit([&] {
-    OptimizationRemark Remark(PassName, "ShapedLaunch", &Call);
+    auto Remark = OptimizationRemark(PassName, "ShapedLaunch", findPlace(Site));
     Remark << "kernel '"
            << ore::NV("Kernel", getSourceName(Site.getKernelSymbol()))
            << "' is launched with ";
@@ -85,7 +93,8 @@ PreservedAnalyses ShapeLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
   if (!Summary) {
     CallBase &Call = Sites.front().getCall();
     OptimizationRemarkEmitter(Call.getFunction(), nullptr)
-        .emit(OptimizationRemarkMissed(PassName, "UnreadableSummary", &Call)
+        .emit(OptimizationRemarkMissed(PassName, "UnreadableSummary",
+                                       findPlace(Sites.front()))
               << "launches stay as they are, because the kernel summary cannot "
                  "be read: "
               << ore::NV("Reason", toString(Summary.takeError()))

@@ -10,7 +10,7 @@
 // RUN: %nvptx %s -fno-unroll-loops | %{loops}
 // RUN: %amdgpu %s -fno-unroll-loops | %{loops}
 
-// IR-COUNT-12: define weak_odr protected
+// IR-COUNT-13: define weak_odr protected
 // REMARK-COUNT-12: [LoweredFlat]
 
 int omp_get_team_num(void);
@@ -123,6 +123,8 @@ void helper(int N, int *A) {
 }
 
 // CHECK-LABEL: _teams_simd_l
+// CHECK: Loop at depth 1
+// CHECK-LABEL: _wide1
 // CHECK: Loop at depth 1
 void teams_simd(int N, double *A) {
 #pragma omp target teams distribute simd

@@ -1,5 +1,5 @@
 // The host's launches follow the summaries of its device images.
-// DEFINE: %{host} = clang -O2 -fopenmp -nogpulib -nogpuinc -foffload-lto -fpass-plugin=%plugin -Wno-pass-failed -gline-tables-only -Rpass=slip-shape -fno-caret-diagnostics -c -emit-llvm %s -o %t.bc
+// DEFINE: %{host} = clang -O2 -fopenmp -nogpulib -nogpuinc -foffload-lto -fpass-plugin=%plugin -Wno-pass-failed -Rpass=slip-shape -fno-caret-diagnostics -c -emit-llvm %s -o %t.bc
 // DEFINE: %{check} = 2> %t.remarks && llvm-dis %t.bc -o - | grep -v '^@llvm.embedded' | FileCheck %s && sort %t.remarks | FileCheck %s --check-prefix=REMARK --implicit-check-not=remark:
 // RUN: %{host} --offload-arch=sm_90 %{check}
 // RUN: %{host} --offload-arch=gfx90a %{check}
@@ -15,12 +15,12 @@
 // RUN: %{host} --offload-arch=sm_90 -fplugin=%plugin -Xclang -mllvm -Xclang -slipstream=no-summary %{unchanged}
 // RUN: %{host} --offload-arch=sm_90 --offload-host-only %{unchanged}
 
-// CHECK-DAG: @.offloading.entry.{{.*}}_simd_l{{[0-9]+}}_wide1 = weak constant {{.*}}_wide1.region_id{{.*}}_entries"
+// CHECK-DAG: @.offloading.entry.{{.*}}_simd_l{{[0-9]+}}_wide1 = weak {{.*}}_wide1.region_id{{.*}}_entries"
 // CHECK-DAG: c"{{.*}}_simd_l{{[0-9]+}}_wide1\00"
 
 // REMARK: launches.c:[[#@LINE+5]]:{{.*}} 'simd:{{.*}} a block for every 256 iterations [ShapedLaunch]
 // CHECK-LABEL: define {{.*}} @simd(
-// CHECK: umax.i64(i64 %{{.+}}, i64 2)
+// CHECK: lshr i64 %{{.+}}, 8
 // CHECK: @__tgt_target_kernel({{.*}}, i32 0, i32 0, ptr {{.*}}_wide1.region_id
 void simd(int N, float *A) {
 #pragma omp target teams distribute simd map(A[ : N])

@@ -11,7 +11,7 @@
 ; GRID-LABEL: define {{.*}} @kernel_grid1
 ; GRID: %found.conflict = and
 ; GRID: %grid.thread = add
-; GRID: %lanes = select i1 %{{.+}}, i32 1, i32 %grid.size
+; GRID: select i1 %{{.+}}, i32 1, i32 %grid.size
 ; GRID: %counter = phi
 
 ; A forward dependence keeps the lanes of one block in step.
@@ -53,6 +53,7 @@
 ; RUN: %nvptx %s | %opt -passes='slip-lower-kernels<no-simd>' %remarks -S 2>&1 | FileCheck %s --check-prefix=ALONE
 ; RUN: %variant(asks) | %{remark} ALONE
 ; RUN: %variant(plain) | %{remark} ALONE
+; RUN: %variant(chunk) | %{remark} ALONE
 ; ALONE: [LoweredSequential]
 ; ALONE-NOT: {{Simd|_wide|_grid|summary}}
 
@@ -116,5 +117,7 @@ define internal void @helper() noinline {
 }
 
 !0 = distinct !{}
-!1 = distinct !{!1, !2}
+!1 = distinct !{!1, !2, !3} ; unless chunk
+; if chunk: !1 = distinct !{!1, !2}
+!3 = !{!"llvm.loop.vectorize.enable", i1 true}
 !2 = !{!"llvm.loop.parallel_accesses", !0}

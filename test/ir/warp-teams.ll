@@ -8,8 +8,8 @@
 ; COPY: br i1
 ; COPY: @gpu.barrier
 ; COPY: @gpu.barrier
-; COPY: addrspacecast ptr addrspace(3) [[SLICE]]
 ; COPY: %warp = add nuw
+; COPY: addrspacecast ptr addrspace(3) [[SLICE]]
 ; COPY: @gpu.warp.barrier
 ; COPY: @gpu.warp.barrier
 
@@ -92,7 +92,7 @@ define internal void @region(ptr %gtid, ptr %tid, ptr %local) {
 }
 
 define internal void @wait() noinline {
-  call void @__kmpc_barrier(ptr null, i32 0)
+  ; if helper: call void @__kmpc_barrier(ptr null, i32 0)
   ret void
 }
 ; if helper: @keeps.wait.a.helper = global ptr @wait

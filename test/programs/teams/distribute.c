@@ -45,6 +45,11 @@ static void one_team_is_sequential(int *a) {
   for (int i = 1; i < large; i++)
     a[i] = a[i - 1] + 1;
   CHECK(a[large - 1] == large - 1);
+#pragma omp target teams distribute num_teams(1) dist_schedule(static, 64)     \
+    map(a[ : large])
+  for (int i = 1; i < large; i++)
+    a[i] = a[i - 1] + 2;
+  CHECK(a[large - 1] == 2 * (large - 1));
 }
 
 static void counters_of_teams(int *a) {
