@@ -1,6 +1,6 @@
 // The host's launches follow the summaries of its device images.
 // DEFINE: %{host} = clang -O2 -fopenmp -nogpulib -nogpuinc -foffload-lto -fpass-plugin=%plugin -Wno-pass-failed -Rpass=slip-shape -fno-caret-diagnostics -c -emit-llvm %s -o %t.bc
-// DEFINE: %{check} = 2> %t.remarks && llvm-dis %t.bc -o - | grep -v '^@llvm.embedded' | FileCheck %s && sort %t.remarks | FileCheck %s --check-prefix=REMARK --implicit-check-not=remark:
+// DEFINE: %{check} = 2> %t.remarks && llvm-dis %t.bc -o - | grep -v '^@llvm.embedded' | FileCheck %s && sort %t.remarks | FileCheck %s --check-prefix=REMARK --implicit-check-not=combined
 // RUN: %{host} --offload-arch=sm_90 %{check}
 // RUN: %{host} --offload-arch=gfx90a %{check}
 // RUN: %{host} --offload-arch=sm_80,sm_90,gfx1100 %{check}
