@@ -3,6 +3,7 @@ add_library(SlipstreamPasses STATIC
   Analysis/Obstacle.cpp
   Analysis/RuntimeUse.cpp
   Device/CarryDivisions.cpp
+  Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
   Device/Lowering/Barriers.cpp
   Device/Lowering/Building.cpp
@@ -19,6 +20,7 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/Team.cpp
   Device/Lowering/TeamLocals.cpp
   Device/PromoteAccumulators.cpp
+  Device/ReadOnlyLoads.cpp
   OpenMP/Kernel.cpp
   OpenMP/Runtime.cpp
   Support/Parameters.cpp

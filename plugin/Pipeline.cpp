@@ -6,7 +6,9 @@
 
 #include "Pipeline.h"
 #include "Device/CarryDivisions.h"
+#include "Device/GlobalPointers.h"
 #include "Device/PromoteAccumulators.h"
+#include "Device/ReadOnlyLoads.h"
 #include "OpenMP/Kernel.h"
 
 using namespace llvm;
@@ -18,16 +20,28 @@ ParameterTable PipelineOptions::parameters() {
   Table.append(Lowering.parameters());
   Table.append({{"carry-divisions", Parameter::Flag{&CarryDivisions},
                  "run slip-carry-divisions"},
+                {"global-pointers", Parameter::Flag{&GlobalPointers},
+                 "run slip-global-pointers"},
                 {"promote-accumulators", Parameter::Flag{&PromoteAccumulators},
                  "run slip-promote-accumulators"},
+                {"read-only-loads", Parameter::Flag{&ReadOnlyLoads},
+                 "run slip-read-only-loads"},
                 {"help", Parameter::Flag{&Help}, "print this list"}});
   return Table;
 }
 
-bool PipelineOptions::promotesAccumulators() const {
+void PipelineOptions::addMemoryPasses(ModulePassManager &Passes) const {
   OptimizationLevel Chosen = Level.value_or(OptimizationLevel::O2);
-  return PromoteAccumulators && Chosen != OptimizationLevel::O0 &&
-         !Chosen.isOptimizingForSize();
+  if (Chosen == OptimizationLevel::O0 || Chosen.isOptimizingForSize())
+    return;
+  // First, because a run-time check compares pointers of one address space.
+  if (GlobalPointers)
+    Passes.addPass(GlobalPointersPass());
+  if (PromoteAccumulators)
+    Passes.addPass(
+        createModuleToFunctionPassAdaptor(PromoteAccumulatorsPass()));
+  if (ReadOnlyLoads)
+    Passes.addPass(createModuleToFunctionPassAdaptor(ReadOnlyLoadsPass()));
 }
 
 static void printHelp(raw_ostream &OS) {
@@ -51,8 +65,6 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
   Passes.addPass(LowerKernelsPass(Options.Lowering));
   if (Options.CarryDivisions && !Level.isOptimizingForSize())
     Passes.addPass(createModuleToFunctionPassAdaptor(CarryDivisionsPass()));
-  if (Options.promotesAccumulators())
-    Passes.addPass(
-        createModuleToFunctionPassAdaptor(PromoteAccumulatorsPass()));
+  Options.addMemoryPasses(Passes);
   return Passes.run(M, MAM);
 }

@@ -23,12 +23,14 @@ struct PipelineOptions {
   std::optional<llvm::OptimizationLevel> Level;
   LowerKernelsOptions Lowering;
   bool CarryDivisions = true;
+  bool GlobalPointers = true;
   bool PromoteAccumulators = true;
+  bool ReadOnlyLoads = true;
   bool Help = false;
 
   ParameterTable parameters();
-  /// Whether both the flag and the level ask for it.
-  bool promotesAccumulators() const;
+  /// Adds the passes on memory accesses that the flags and the level ask for.
+  void addMemoryPasses(llvm::ModulePassManager &Passes) const;
 };
 
 class SlipstreamPass : public llvm::PassInfoMixin<SlipstreamPass> {

@@ -8,8 +8,10 @@
 #include "Analysis/KernelModel.h"
 #include "Analysis/RuntimeUse.h"
 #include "Device/CarryDivisions.h"
+#include "Device/GlobalPointers.h"
 #include "Device/LowerKernels.h"
 #include "Device/PromoteAccumulators.h"
+#include "Device/ReadOnlyLoads.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/WithColor.h"
 
@@ -115,7 +117,9 @@ void slipstream::registerSlipstream(PassBuilder &PB,
   PB.registerPipelineStartEPCallback(
       [GetOptions](ModulePassManager &Passes, OptimizationLevel Level) {
         PipelineOptions Options = GetOptions(Level);
+        Options.GlobalPointers = false;
         Options.PromoteAccumulators = false;
+        Options.ReadOnlyLoads = false;
         // Ahead of the target's own passes: in LLVM 19, those of NVPTX cache
         // the launch bounds that lowering changes.
         ModulePassManager Earlier = std::exchange(Passes, ModulePassManager());
@@ -126,13 +130,9 @@ void slipstream::registerSlipstream(PassBuilder &PB,
       [GetOptions](ModulePassManager &Passes, OptimizationLevel Level) {
         Passes.addPass(SlipstreamPass(GetOptions(Level)));
       });
-  // In a compile, accumulators wait until helpers are inlined and the shortest
-  // loops are gone. The others are not unrolled yet.
-  PB.registerOptimizerEarlyEPCallback([GetOptions](ModulePassManager &Passes,
-                                                   OptimizationLevel Level,
-                                                   auto...) {
-    if (GetOptions(Level).promotesAccumulators())
-      Passes.addPass(
-          createModuleToFunctionPassAdaptor(PromoteAccumulatorsPass()));
-  });
+  // In a compile, memory accesses wait until helpers are inlined and the
+  // shortest loops are gone. The others are not unrolled yet.
+  PB.registerOptimizerEarlyEPCallback(
+      [GetOptions](ModulePassManager &Passes, OptimizationLevel Level,
+                   auto...) { GetOptions(Level).addMemoryPasses(Passes); });
 }

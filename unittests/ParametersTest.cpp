@@ -50,11 +50,18 @@ TEST(Parameters, TheLastWordWins) {
   EXPECT_EQ(parse("O1;Oz").Level, OptimizationLevel::Oz);
 }
 
-TEST(Parameters, TheFlagAndTheLevelDecideOnPromotion) {
-  for (StringRef Text : {"", "O1", "O3"})
-    EXPECT_TRUE(parse(Text).promotesAccumulators()) << Text.str();
-  for (StringRef Text : {"no-promote-accumulators", "O0", "Os", "Oz"})
-    EXPECT_FALSE(parse(Text).promotesAccumulators()) << Text.str();
+TEST(Parameters, TheFlagsAndTheLevelDecideOnMemoryPasses) {
+  auto AddsAny = [](StringRef Text) {
+    ModulePassManager Passes;
+    parse(Text).addMemoryPasses(Passes);
+    return !Passes.isEmpty();
+  };
+  for (StringRef Text : {"", "O1", "O3", "no-promote-accumulators"})
+    EXPECT_TRUE(AddsAny(Text)) << Text.str();
+  for (StringRef Text :
+       {"no-global-pointers;no-promote-accumulators;no-read-only-loads", "O0",
+        "Os", "Oz"})
+    EXPECT_FALSE(AddsAny(Text)) << Text.str();
 }
 
 TEST(Parameters, ForgivesSpacesCaseAndEmptyItems) {
