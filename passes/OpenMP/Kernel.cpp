@@ -15,11 +15,15 @@
 using namespace llvm;
 using namespace slipstream;
 
+bool slipstream::isKernel(const Function &F) {
+  return F.hasFnAttribute("kernel");
+}
+
 SmallVector<Function *> slipstream::getKernels(Module &M) {
   SmallVector<Function *> Kernels;
   if (M.getModuleFlag("openmp-device"))
     for (Function &F : M)
-      if (F.hasFnAttribute("kernel") && !F.isDeclaration())
+      if (isKernel(F) && !F.isDeclaration())
         Kernels.push_back(&F);
   return Kernels;
 }

@@ -20,6 +20,8 @@
 
 namespace slipstream {
 
+bool isKernel(const llvm::Function &F);
+
 /// The OpenMP kernels that \p M defines; none unless it is a device module.
 llvm::SmallVector<llvm::Function *> getKernels(llvm::Module &M);
 

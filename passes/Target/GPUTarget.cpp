@@ -130,6 +130,10 @@ class AMDGPUTarget final : public GPUTarget {
     B.CreateFence(AtomicOrdering::Acquire, Scope);
   }
 
+  bool isInGlobalMemory(const GlobalVariable &Variable) const override {
+    return GPUTarget::isInGlobalMemory(Variable) ||
+           Variable.getAddressSpace() == AMDGPUAS::CONSTANT_ADDRESS;
+  }
   Value *createThreadId(IRBuilderBase &B) const override {
     return readRegister(B, Intrinsic::amdgcn_workitem_id_x, 0, MaxThreads,
                         "thread");

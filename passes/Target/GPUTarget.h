@@ -21,6 +21,8 @@ class GPUTarget {
 public:
   /// The address space of memory that a block's threads share.
   static constexpr unsigned SharedAddressSpace = 3;
+  /// That of memory that all threads share.
+  static constexpr unsigned GlobalAddressSpace = 1;
 
   /// Returns null unless \p M is compiled for a GPU.
   static const GPUTarget *get(const llvm::Module &M);
@@ -47,6 +49,11 @@ public:
                                 const BlockSizes &Kernels) const {}
 
   virtual ~GPUTarget() = default;
+
+  /// Whether a global pointer can reach \p Variable.
+  virtual bool isInGlobalMemory(const llvm::GlobalVariable &Variable) const {
+    return Variable.getAddressSpace() <= GlobalAddressSpace;
+  }
 
   /// Each of these four is an i32.
   virtual llvm::Value *createThreadId(llvm::IRBuilderBase &B) const = 0;
