@@ -19,6 +19,7 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/Steps.cpp
   Device/Lowering/Team.cpp
   Device/Lowering/TeamLocals.cpp
+  Device/Memory/OverlapCheck.cpp
   Device/PromoteAccumulators.cpp
   Device/ReadOnlyLoads.cpp
   OpenMP/Kernel.cpp

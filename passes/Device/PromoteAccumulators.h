@@ -12,7 +12,7 @@
 ///     *c += a[k * s];
 ///
 /// This pass keeps such a location in a register. Where alias analysis cannot
-/// show that the rest of the loop stays clear of it, a check does:
+/// show that the rest of the loop stays clear of it, an OverlapCheck does:
 ///
 ///   if (n is too small to repay the check || c is in a[0] ... a[(n - 1) * s])
 ///   {
@@ -26,10 +26,6 @@
 /// Arithmetic keeps its order. Every trip must store the location, so the last
 /// store is not a new one, and nothing in the loop may synchronize, so no other
 /// thread can miss the earlier ones. Only innermost loops are rewritten.
-///
-/// LoopVersioningLICM would use the vectorizer's checks, which must also show
-/// that 32-bit indices do not wrap, and are paid whatever the trip count. That
-/// is too much for a GPU thread, which often enters the loop just once.
 ///
 /// The pass finds most after inlining and before unrolling. Only functions that
 /// slip-lower-kernels has written are changed.
