@@ -1,5 +1,5 @@
 // Each kernel gets one remark, at its directive or at the cause of a refusal.
-// DEFINE: %{check} = %s -Rpass=slip -Rpass-missed=slip -fno-caret-diagnostics 2> %t > /dev/null && FileCheck %s < %t && grep remark: %t | count 4
+// DEFINE: %{check} = %s -Rpass=slip-lower -Rpass-missed=slip -fno-caret-diagnostics 2> %t > /dev/null && FileCheck %s < %t && grep remark: %t | count 4
 // RUN: %nvptx %{check}
 // RUN: %nvptx -g %{check}
 // RUN: %amdgpu %{check}

@@ -29,7 +29,7 @@
 
 ; These keep the loop over the team's chunks, but no runtime and no barrier.
 ; DEFINE: %{chunked} = FileCheck %s --check-prefix=CHUNKED %no-runtime --implicit-check-not=nvvm.bar
-; RUN: %nvptx %s | %opt -passes='slipstream<no-flatten>' %remarks -S 2>&1 | %{chunked}
+; RUN: %nvptx %s | %opt -passes='slipstream<no-flatten;no-global-pointers>' %remarks -S 2>&1 | %{chunked}
 ; RUN: %nvptx %s | %opt -passes='slipstream<no-flatten>' | %loops | FileCheck %s --check-prefix=TWO
 ; The source chose the team's chunk:
 ; RUN: %variant(dist-schedule) | %nvptx - | %lower | %{chunked}
