@@ -25,6 +25,9 @@ static constexpr const char *HoistedMark = "slipstream.loop.hoisted";
 static constexpr unsigned MaxWrittenObjects = 64;
 /// Bounds the walk from an address to its object.
 static constexpr unsigned MaxDepth = 32;
+/// A load saves less than an accumulator. A check is repaid only from this many
+/// trips on, and if the loop loses one of this many accesses.
+static constexpr unsigned MinTrips = 8, AccessesPerLoad = 3;
 
 namespace {
 /// What any thread of a launch may write.
@@ -224,10 +227,10 @@ static bool hoistLoads(Loop &L, Function &F, FunctionAnalysisManager &FAM) {
     Check.addLocation(*Load, Load->getAAMetadata());
     Loads.push_back({Load, Load});
   }
-  if (Loads.empty() ||
-      !all_of(Stores,
-              [&](Instruction *I) { return Check.keepApart(*I, Count); }) ||
-      !Check.isWorthwhile(Loads.size()))
+  if (Loads.size() * AccessesPerLoad < Accesses.size() ||
+      !all_of(
+          Stores, [&](Instruction *I) { return Check.keepApart(*I, Count); }) ||
+      !Check.isWorthwhile(Loads.size(), MinTrips))
     return false;
 
   FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {

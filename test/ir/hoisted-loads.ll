@@ -6,7 +6,7 @@
 ; RUN: %variant(twice) | %nvptx - | %{hoist} | FileCheck %s
 
 ; CHECK: read 1 location(s) once instead of at every trip, {{.*}} [HoistedLoads]
-; CHECK: [[SHORT:%.+]] = icmp ule i32
+; CHECK: [[SHORT:%.+]] = icmp ule i32 {{%.+}}, 7
 ; CHECK-NEXT: br i1 [[SHORT]], label %[[FALLBACK:.+]], label
 ; CHECK: loop.fallback:
 ; CHECK: %x.fallback = load float, ptr %a
@@ -35,19 +35,25 @@
 ; RUN: %variant(apart) | %{refused}
 ; The check would not pay, or take a division as in a grid-stride loop:
 ; RUN: %variant(short) | %{refused}
+; RUN: %variant(busy) | %{refused}
+; RUN: %variant(triangle) | %{refused}
 ; RUN: %variant(grid-stride) | %{refused}
 
 define void @fill(i32 %length, i32 %s, i1 %flag, ptr %d, ptr %a, ptr
 ; if apart: noalias
                   %c) "slipstream-lowered" mustprogress {
 entry:
-  %n = add i32 %length, 0 ; unless short
+  br label %outer
+
+outer:
+; if triangle: %n = phi i32 [ 0, %entry ], [ %n.next, %done ]
+  %n = add i32 %length, 0 ; unless short|triangle
 ; if short: %n = and i32 %length, 3
   %any = icmp sgt i32 %n, 0
   br i1 %any, label %loop, label %done
 
 loop:
-  %k = phi i32 [ 0, %entry ], [ %k.next, %latch ]
+  %k = phi i32 [ 0, %outer ], [ %k.next, %latch ]
   %x = load float, ptr %a ; unless conditional
 ; if conditional: %x = sitofp i32 %k to float
 ; if chain: %row = load ptr, ptr %d
@@ -56,6 +62,8 @@ loop:
 ; if scattered: %wide = fptosi float %x to i64
   %to = getelementptr float, ptr %c, i64 %wide
   store float %x, ptr %to
+; if busy: load i8, ptr %to
+; if busy: load i16, ptr %to
 ; if twice: load float, ptr %a
 ; if written: store float 0.0, ptr %a
 ; if fence: fence acquire
@@ -72,5 +80,8 @@ latch:
   br i1 %again, label %loop, label %done
 
 done:
+; if triangle: %n.next = add nsw i32 %n, 1
+; if triangle: br i1 %flag, label %outer, label %exit
+; if triangle: exit:
   ret void
 }

@@ -38,6 +38,7 @@
 ; RUN: %variant(type-barrier) | %{refused}
 ; The kernel may be told of a write from outside the launch:
 ; RUN: %variant(fence) | %{refused}
+; RUN: %variant(flush) | %{refused}
 ; RUN: %variant(acquire) | %{refused}
 ; RUN: %variant(volatile) | %{refused}
 ; RUN: %variant(restrict-waiting-call) | %{refused}
@@ -61,7 +62,7 @@ define void @kernel(i64 %i, i1 %odd, ptr %a, ptr
   "slipstream-lowered" ; unless foreign
 ; if optnone: noinline optnone
 {
-  %slot = alloca float
+; if locals: %slot = alloca float
   %from = getelementptr float, ptr %a, i64 %i ; unless variables|opposite|from-shared
 ; if variables: %from = getelementptr float, ptr @one, i64 %i
 ; if opposite: %from = select i1 %odd, ptr %a, ptr %b
@@ -86,6 +87,7 @@ define void @kernel(i64 %i, i1 %odd, ptr %a, ptr
 ; if neighbour|opposite: store float %x, ptr %to
 ; if scopes: store float %x, ptr %b, !noalias !110
 ; if fence: fence seq_cst
+; if flush: call void @llvm.nvvm.membar.gl()
 ; if acquire: load atomic i32, ptr %b acquire, align 4
 ; if volatile: load volatile i32, ptr %b
   ret void

@@ -222,7 +222,7 @@ bool OverlapCheck::canCheck(const Stream &S, const Location &Fixed) const {
 }
 
 /// Whether the check is likely to pay, and from how many trips on.
-bool OverlapCheck::weigh(unsigned Saved) {
+bool OverlapCheck::weigh(unsigned Saved, unsigned MinTrips) {
   unsigned Cost = 0, Saving = Saved;
   for (const Stream &S : Streams) {
     Cost += PairCost * popcount(S.Suspects);
@@ -234,13 +234,17 @@ bool OverlapCheck::weigh(unsigned Saved) {
   // Unrolling saves a loop of known, small length its index arithmetic anyway.
   unsigned MaxTrips = SE.getSmallConstantMaxTripCount(&L);
   ShortTrips = divideCeil(Cost, Saving);
-  if ((MaxTrips && MaxTrips <= Cost / Saved) || ShortTrips > MaxShortTrips)
+  if ((MaxTrips && (MaxTrips <= Cost / Saved || MaxTrips < MinTrips)) ||
+      ShortTrips > MaxShortTrips)
     return false;
+  ShortTrips = std::max(ShortTrips, MinTrips - 1);
 
   // A warp whose lanes disagree runs both arms, so a length that differs among
   // them must not choose. If it is read from a table, it is often short too.
   const Loop *Outermost = L.getOutermostLoop();
   LengthVaries = !SE.isLoopInvariant(Backedges, Outermost);
+  if (LengthVaries && MinTrips > 1)
+    return false;
   if (LengthVaries || isa<SCEVConstant>(Backedges))
     ShortTrips = 0;
   return !SCEVExprContains(Backedges, [&](const SCEV *Part) {
@@ -252,7 +256,7 @@ bool OverlapCheck::weigh(unsigned Saved) {
   });
 }
 
-bool OverlapCheck::isWorthwhile(unsigned Saved) {
+bool OverlapCheck::isWorthwhile(unsigned Saved, unsigned MinTrips) {
   if (isProved())
     return true;
   for (const Stream &S : Streams)
@@ -260,7 +264,7 @@ bool OverlapCheck::isWorthwhile(unsigned Saved) {
       if ((S.Suspects >> N & 1) && !canCheck(S, Fixed))
         return false;
   Backedges = SE.getBackedgeTakenCount(&L);
-  return !isa<SCEVCouldNotCompute>(Backedges) && weigh(Saved);
+  return !isa<SCEVCouldNotCompute>(Backedges) && weigh(Saved, MinTrips);
 }
 
 Value *OverlapCheck::expand(const SCEV *S) {

@@ -58,8 +58,9 @@ public:
   bool keepApart(llvm::Instruction &Access, unsigned Count);
 
   /// Whether the check can be made, and is likely to pay if it rids each trip
-  /// of \p Saved accesses. Comes after all requests.
-  bool isWorthwhile(unsigned Saved);
+  /// of \p Saved accesses. A loop of fewer than \p MinTrips trips is not to be
+  /// checked. Comes after all requests.
+  bool isWorthwhile(unsigned Saved, unsigned MinTrips = 1);
 
   /// Whether alias analysis has settled every request.
   bool isProved() const { return Streams.empty(); }
@@ -92,7 +93,7 @@ private:
                             unsigned Depth = 0) const;
   bool addToStream(llvm::Instruction &I, unsigned Suspects);
   bool canCheck(const Stream &S, const Location &Fixed) const;
-  bool weigh(unsigned Saved);
+  bool weigh(unsigned Saved, unsigned MinTrips);
 
   llvm::Value *expand(const llvm::SCEV *S);
   llvm::Value *createFirstValue(llvm::Value *V);
