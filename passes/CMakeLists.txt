@@ -4,6 +4,7 @@ add_library(SlipstreamPasses STATIC
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
   Device/CarryDivisions.cpp
+  Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
   Device/Lowering/Advice.cpp
   Device/Lowering/Barriers.cpp
@@ -23,7 +24,9 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/TeamCombiner.cpp
   Device/Lowering/TeamLocals.cpp
   Device/Lowering/WarpTeams.cpp
+  Device/Memory/OverlapCheck.cpp
   Device/PromoteAccumulators.cpp
+  Device/ReadOnlyLoads.cpp
   Host/ShapeLaunches.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp
