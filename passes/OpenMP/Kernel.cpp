@@ -78,8 +78,11 @@ std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
         MaxThreads->getLimitedValue(Environment.MaxBlockSize);
   const ConstantInt *RecordSize = ReadField(RecordSizeField);
   const ConstantInt *Records = ReadField(RecordsField);
-  if (RecordSize && Records && !RecordSize->isZero() && !Records->isNegative())
+  if (RecordSize && Records && !RecordSize->isZero() &&
+      !Records->isNegative()) {
     Environment.ReductionRecords = Records->getLimitedValue(INT32_MAX);
+    Environment.ReductionRecordSize = RecordSize->getLimitedValue();
+  }
   // A clause whose value is not constant gives -1.
   if (const ConstantInt *MaxTeams = ReadField(MaxTeamsField))
     Environment.HasTeamCount = !MaxTeams->isZero();

@@ -45,6 +45,7 @@ struct KernelEnvironment {
   unsigned MaxBlockSize = 1024;
   /// The records in the buffer that each launch gets for reductions, if any.
   unsigned ReductionRecords = 0;
+  uint64_t ReductionRecordSize = 0;
   /// Whether the source says how many teams there are.
   bool HasTeamCount = true;
 
@@ -57,8 +58,8 @@ struct KernelEnvironment {
 /// for the sequential code. The launch is otherwise the same.
 void dropMainWarp(llvm::Value &Environment);
 
-/// In a kernel with ReductionRecords: the address of that buffer, and of an i32
-/// that is 0 when the launch starts.
+/// In a kernel with ReductionRecords: the address of that buffer, and of 8
+/// aligned bytes that are 0 when the launch starts.
 llvm::Value *createReductionBuffer(llvm::IRBuilderBase &B);
 llvm::Value *createReductionCounter(llvm::IRBuilderBase &B);
 

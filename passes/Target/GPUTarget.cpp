@@ -232,6 +232,15 @@ bool slipstream::isPureMath(const Instruction &I) {
                  [](const Value *V) { return V->getType()->isPointerTy(); });
 }
 
+Intrinsic::ID slipstream::getMathIntrinsic(const CallInst &Call) {
+  StringRef Name = Call.getCalledOperand()->getName();
+  if (Name.starts_with("__nv_fmin") || Name.starts_with("__ocml_fmin_"))
+    return Intrinsic::minnum;
+  if (Name.starts_with("__nv_fmax") || Name.starts_with("__ocml_fmax_"))
+    return Intrinsic::maxnum;
+  return Call.getIntrinsicID();
+}
+
 bool GPUTarget::mayReadPosition(const CallBase &Call) {
   if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
     return StringRef(Asm->getAsmString()).contains("id");

@@ -89,6 +89,9 @@ public:
 /// not say yet that they touch no memory.
 bool isPureMath(const llvm::Instruction &I);
 
+/// The intrinsic that \p Call calls, or that a vendor's `fmin` or `fmax` is.
+llvm::Intrinsic::ID getMathIntrinsic(const llvm::CallInst &Call);
+
 } // namespace slipstream
 
 #endif // SLIPSTREAM_TARGET_GPUTARGET_H
