@@ -286,8 +286,8 @@ private:
   }
 
   void visitReduction(const CallBase &Call) {
-    // Each warp needs room for a copy in shared memory.
-    constexpr uint64_t MaxSize = 256;
+    // Offsets into the launch's 1,024 records then fit in 32 bits.
+    constexpr uint64_t MaxSize = 2 << 20;
     ReductionCall Reduction(Call);
     if (Reduction.getSize() > MaxSize)
       return block({Obstacle::LargeReduction, &Call});

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -279,6 +280,17 @@ IntegerType *DispatchNextCall::getIndexType() const {
 
 Function *ReductionCall::getHelper(unsigned Index) const {
   return dyn_cast<Function>(arg(getFirstCommon() + 2 + Index));
+}
+
+Function *ReductionCall::getCombiner() const {
+  for (Instruction &I : instructions(*getExchange()))
+    if (auto *Plain = dyn_cast<CallInst>(&I))
+      if (Function *Callee = Plain->getCalledFunction();
+          Callee && !Callee->isDeclaration() &&
+          Callee->getName().contains("reduction_func") &&
+          hasSignature(Callee->getFunctionType(), "vpp"))
+        return Callee;
+  return nullptr;
 }
 
 SmallVector<Function *, 5> ReductionCall::getHelpers() const {

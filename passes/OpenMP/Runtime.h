@@ -181,8 +181,12 @@ public:
   using RuntimeCallView::RuntimeCallView;
   bool isWellFormed() const;
 
+  bool spansTeams() const { return Call.arg_size() > 5; }
   /// No less than the bytes of all copies together.
   uint64_t getSize() const;
+  /// Up to this size, each warp can have room for a copy in shared memory.
+  static constexpr uint64_t MaxSmallSize = 256;
+  bool isLarge() const { return getSize() > MaxSmallSize; }
   llvm::Value *getList() const { return arg(getFirstCommon() + 1); }
 
   /// The front end's function that passes each word of the copies through a
@@ -192,6 +196,10 @@ public:
   llvm::SmallVector<llvm::Value *, 4>
   createExchangeArguments(llvm::IRBuilderBase &B, llvm::Value *Combine) const;
 
+  /// The function that it calls to combine the copies of its second list into
+  /// those of its first. Null once LLVM has inlined that.
+  llvm::Function *getCombiner() const;
+
   /// The front end's functions that lowering calls.
   llvm::SmallVector<llvm::Function *, 5> getHelpers() const;
 
@@ -199,7 +207,6 @@ protected:
   llvm::Function *getHelper(unsigned Index) const;
 
 private:
-  bool spansTeams() const { return Call.arg_size() > 5; }
   unsigned getFirstCommon() const { return spansTeams() ? 3 : 1; }
 };
 

@@ -4,9 +4,8 @@
 // RUN: %amdgpu %{check}
 
 // CHECK: remark: kernel 'large:{{.*}} [LargeReduction]
-int large(int N, int *A) {
-  int Bins[65] = {0};
-#pragma omp target teams distribute parallel for reduction(+ : Bins)
+int large(int N, int *A, int *Bins) {
+#pragma omp target teams distribute parallel for reduction(+ : Bins[ : 1 << 20])
   for (int I = 0; I < N; ++I)
     ++Bins[A[I]];
   return Bins[0];

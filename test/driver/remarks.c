@@ -15,7 +15,7 @@ void external(int N) {
 }
 
 void sum(int N, double *A) {
-  double Sum[64] = {0};
+  static double Sum[1 << 19];
   // CHECK-DAG: remarks.c:[[@LINE+1]]:{{[0-9]+}}: remark: kernel 'sum:[[@LINE+1]]' keeps {{.*}} [LargeReduction]
 #pragma omp target teams distribute parallel for reduction(+ : Sum)
   for (int I = 0; I < N; ++I)

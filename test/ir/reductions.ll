@@ -68,9 +68,18 @@
 ; SIZE: [[NEXT:%.+]] = add {{.*}}i32 [[ROUND]], 1
 ; SIZE: icmp ult i32 [[NEXT]], [[END]]
 
+; A large result goes from warp to warp a word at a time, in two words a warp.
+; RUN: %variant(by-words) | %nvptx - | %lower | FileCheck %s --check-prefix=WORDS
+; WORDS: @kernel_partials_8 = internal addrspace(3) global [8 x i32]
+; WORDS: call i32 @llvm.nvvm.shfl.sync
+; WORDS: store i32 {{%.+}}, ptr addrspace(3)
+; WORDS: call void @llvm.nvvm.barrier
+; WORDS: load i32, ptr addrspace(3)
+; WORDS: call i32 @combine(
+
 ; DEFINE: %{refused} = %nvptx - > %t.ll && %unchanged(slipstream) && FileCheck %s --input-file=%t.remarks --implicit-check-not=remark: --check-prefix
 ; RUN: %variant(large) | %{refused} LARGE
-; LARGE: remark: {{.*}} reduce at most 256 bytes, {{.*}} [LargeReduction]
+; LARGE: remark: {{.*}} reduce at most 2 MiB, {{.*}} [LargeReduction]
 ; Idle threads would run ahead into the barrier of another region, or a guard's.
 ; RUN: %variant(idle-twice) | %{refused} PARTIAL
 ; RUN: %variant(idle-leader) | %{refused} PARTIAL
@@ -116,9 +125,10 @@ reduce:
   ; if twice: call i32 @__kmpc_nvptx_parallel_reduce_nowait_v2(ptr null, i64 4, ptr %list, ptr @exchange, ptr null)
   ; if variable-size: %size = load i64, ptr @n
   %status = call i32 @__kmpc_nvptx_parallel_reduce_nowait_v2(ptr null,
-    i64 4, ; unless largest|large|variable-size
+    i64 4, ; unless largest|by-words|large|variable-size
     ; if largest: i64 256,
-    ; if large: i64 257,
+    ; if by-words: i64 257,
+    ; if large: i64 2097153,
     ; if variable-size: i64 %size,
     ptr %list,
     ptr @exchange, ; unless null-helper|external-helper|wrong-helper

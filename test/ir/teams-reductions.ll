@@ -92,7 +92,7 @@ work:
   ; if twice: call i32 @__kmpc_nvptx_teams_reduce_nowait_v2(ptr null, ptr %buffer, i32 1000, i64 4, ptr %list, ptr @exchange, ptr null, ptr @to_record, ptr @into_record, ptr @from_record, ptr @with_record)
   %status = call i32 @__kmpc_nvptx_teams_reduce_nowait_v2(ptr null, ptr %buffer, i32 1000,
     i64 4, ; unless large
-    ; if large: i64 257,
+    ; if large: i64 2097153,
     ptr %list, ptr @exchange, ptr null, ptr @to_record, ptr @into_record, ptr @from_record,
     ptr @with_record) ; unless null-helper|wrong-helper
     ; if null-helper: ptr null)

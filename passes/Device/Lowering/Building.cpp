@@ -36,6 +36,10 @@ Value *slipstream::createUMin(IRBuilderBase &B, Value *X, Value *Y) {
   return B.CreateBinaryIntrinsic(Intrinsic::umin, X, Y);
 }
 
+Value *slipstream::createDivideCeil(IRBuilderBase &B, Value *X, Value *Y) {
+  return B.CreateUDiv(B.CreateNUWAdd(X, B.CreateSub(Y, B.getInt32(1))), Y);
+}
+
 void slipstream::guardBy(IRBuilderBase &B, Value *Condition) {
   if (!match(Condition, m_One()))
     B.SetInsertPoint(SplitBlockAndInsertIfThen(Condition, B.GetInsertPoint(),

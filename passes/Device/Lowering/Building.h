@@ -27,6 +27,10 @@ llvm::GlobalVariable *createSharedVariable(llvm::Module &M, llvm::Type *Ty,
 
 llvm::Value *createUMin(llvm::IRBuilderBase &B, llvm::Value *X, llvm::Value *Y);
 
+/// For i32s whose sum does not wrap.
+llvm::Value *createDivideCeil(llvm::IRBuilderBase &B, llvm::Value *X,
+                              llvm::Value *Y);
+
 /// Moves \p B into a new block that runs if \p Condition.
 void guardBy(llvm::IRBuilderBase &B, llvm::Value *Condition);
 

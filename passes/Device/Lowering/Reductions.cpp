@@ -14,10 +14,6 @@ using namespace slipstream;
 
 static constexpr unsigned WordBits = 32, WordBytes = WordBits / 8;
 
-static Value *createDivideCeil(IRBuilderBase &B, Value *X, Value *Y) {
-  return B.CreateUDiv(B.CreateNUWAdd(X, B.CreateSub(Y, B.getInt32(1))), Y);
-}
-
 ReductionLowering::ReductionLowering(IRBuilderBase &B, const GPUTarget &Target,
                                      const KernelModel *Model, CallInst &Call)
     : B(B), Target(Target), Model(Model), Call(Call),
@@ -106,6 +102,8 @@ Value *ReductionLowering::getWarpBuffer() {
         return Piece && classifyCall(*Piece) == Routine::Shuffle &&
                Piece->getType()->isIntegerTy(WordBits);
       });
+  if (Reduction.isLarge())
+    Words = 2;
   // Reductions of about one size share a buffer, which bounds the total. Those
   // of a kernel do not expect a helper to have used theirs.
   auto *Ty =
@@ -129,6 +127,38 @@ ReductionLowering::walkWords(Value *Buffer, Value *Warp) {
   };
 }
 
+/// The halves of \p Buffer take turns, so a word costs one barrier.
+void ReductionLowering::acrossWarpsByWords(Value *Buffer, Value *Thread,
+                                           Value *Size) {
+  Value *Width = B.getInt32(WarpSize), *Warp = B.CreateUDiv(Thread, Width);
+  Value *IsFirstLane = B.CreateIsNull(B.CreateURem(Thread, Width));
+  Value *HalfSlot = createSlot(B, B.getInt32Ty());
+  Value *HoldersSlot = createSlot(B, B.getInt32Ty());
+  B.CreateStore(B.getInt32(0), HalfSlot);
+  B.CreateStore(createDivideCeil(B, Size, Width), HoldersSlot);
+  createDoWhile(B, [&] {
+    Value *Holders = B.CreateLoad(B.getInt32Ty(), HoldersSlot);
+    Value *Distance = createDivideCeil(B, Holders, B.getInt32(2));
+    Value *Other = B.CreateAdd(Warp, Distance);
+    Value *HasOther = B.CreateICmpULT(Other, Holders);
+    Other = B.CreateSelect(HasOther, Other, Warp);
+    exchange(
+        B.CreateAnd(IsFirstLane, HasOther), [=](IRBuilderBase &B, Value *Word) {
+          Type *Ty = B.getInt32Ty();
+          Value *Half = B.CreateLoad(Ty, HalfSlot);
+          B.CreateStore(B.CreateXor(Half, getMaxWarps()), HalfSlot);
+          Value *Words = B.CreateInBoundsGEP(Ty, Buffer, Half);
+          createIf(B, IsFirstLane, [&] {
+            B.CreateStore(Word, B.CreateInBoundsGEP(Ty, Words, Warp));
+          });
+          Target.createBarrier(B, /*Aligned=*/Model && !Model->HasIdleThreads);
+          return B.CreateLoad(Ty, B.CreateInBoundsGEP(Ty, Words, Other));
+        });
+    B.CreateStore(Distance, HoldersSlot);
+    return B.CreateICmpUGT(Distance, B.getInt32(1));
+  });
+}
+
 void ReductionLowering::acrossWarps(Value *Thread, Value *Size) {
   Value *Buffer = getWarpBuffer();
   // The first thread may still be reading the results of an earlier reduction.
@@ -136,6 +166,8 @@ void ReductionLowering::acrossWarps(Value *Thread, Value *Size) {
     proposeBarrier(B, Buffer);
   else
     Target.createBarrier(B, /*Aligned=*/false);
+  if (ReductionCall(Call).isLarge())
+    return acrossWarpsByWords(Buffer, Thread, Size);
 
   Value *Width = B.getInt32(WarpSize);
   createIf(B, B.CreateIsNull(B.CreateURem(Thread, Width)), [&] {

@@ -10,11 +10,12 @@
 ///
 /// - In a warp, by a tree of shuffles.
 /// - In a block, each warp leaves its result in shared memory, and after one
-///   barrier the first thread combines them.
+///   barrier the first thread combines them. Large results go through
+///   shared memory a word at a time.
 /// - In the grid, each team leaves its result in a record of the launch's
-/// buffer
-///   and counts itself. The first warp of the team that counts last combines
-///   the records. No team waits, unless there are more teams than records.
+///   buffer and counts itself. The first warp of the team that counts last
+///   combines the records. No team waits, unless there are more teams than
+///   records.
 ///
 /// Nothing here knows a type or an operator. The front end's exchange function
 /// is inlined at each step, and its shuffles become whatever that step needs: a
@@ -57,6 +58,8 @@ private:
   void exchange(llvm::Value *Combine, WordSource Source);
   void acrossLanes(llvm::Value *Lane, llvm::Value *Lanes);
   void acrossWarps(llvm::Value *Thread, llvm::Value *Size);
+  void acrossWarpsByWords(llvm::Value *Buffer, llvm::Value *Thread,
+                          llvm::Value *Size);
   /// Gives the addresses of a warp's words in \p Buffer, one after another.
   std::function<llvm::Value *(llvm::IRBuilderBase &)>
   walkWords(llvm::Value *Buffer, llvm::Value *Warp);
