@@ -4,6 +4,8 @@ add_library(SlipstreamPasses STATIC
   Analysis/RuntimeUse.cpp
   Device/CarryDivisions.cpp
   Device/LowerKernels.cpp
+  Device/Lowering/ArrayCopies.cpp
+  Device/Lowering/ArrayReductions.cpp
   Device/Lowering/Barriers.cpp
   Device/Lowering/Building.cpp
   Device/Lowering/ExpandCalls.cpp
@@ -11,13 +13,16 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/Leader.cpp
   Device/Lowering/League.cpp
   Device/Lowering/LoopNest.cpp
+  Device/Lowering/OrderedUpdates.cpp
   Device/Lowering/Placeholder.cpp
+  Device/Lowering/PrivateCopies.cpp
   Device/Lowering/Reductions.cpp
   Device/Lowering/Regions.cpp
   Device/Lowering/Schedule.cpp
   Device/Lowering/Steps.cpp
   Device/Lowering/Team.cpp
   Device/Lowering/TeamLocals.cpp
+  Device/Lowering/Updates.cpp
   Device/PromoteAccumulators.cpp
   OpenMP/Kernel.cpp
   OpenMP/Runtime.cpp

@@ -6,6 +6,7 @@
 
 #include "Device/LowerKernels.h"
 #include "Analysis/KernelModel.h"
+#include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/Steps.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
@@ -132,7 +133,7 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
       continue;
     auto Decision = decide(*Kernel, Uses, Options);
     if (const auto *Model = std::get_if<KernelModel>(&Decision))
-      Models.push_back(*Model);
+      Models.push_back(limitTeamsForRecords(*Model, *Target));
     else
       remarkRefusal(*Kernel, std::get<Obstacle>(Decision));
   }

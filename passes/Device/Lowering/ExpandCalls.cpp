@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/ExpandCalls.h"
+#include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/League.h"
 #include "Device/Lowering/Reductions.h"
@@ -93,7 +94,7 @@ void CallExpander::run(const Team &Initial) {
 
 void CallExpander::visitCall(CallInst &Call, const Team &T) {
   Routine Kind = classifyCall(Call);
-  if (isStateless(Kind))
+  if (isStateless(Kind) || deferArrayReduction(Call, Model, T, Context.Uses))
     return;
   if (Kind != Routine::None) {
     B.SetInsertPoint(&Call);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/Steps.h"
+#include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/Barriers.h"
 #include "Device/Lowering/Leader.h"
 #include "Device/Lowering/TeamLocals.h"
@@ -71,6 +72,8 @@ LoopForm ModuleLowering::lowerKernel(const KernelModel &Model) {
   if (HasLeader)
     placeTeamLocals(Kernel);
   LoopForm Form = lowerLoops(Kernel, &Model);
+  lowerArrayReductions(Model, Context.Target, Context.Uses,
+                       [&](Function &F) { runAfterChange(CleanUp, F); });
   placeBarriers(Model, Context.Target,
                 HasLeader ? guardSequentialCode(Kernel, Context.Target)
                           : LeaderBlocks());
