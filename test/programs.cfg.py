@@ -15,7 +15,7 @@ LINK = (
 )
 CLANG = "clang -O2 -fopenmp -Wl,-rpath,%llvm-lib"
 ROCM = "--rocm-device-lib-path=/usr/lib/x86_64-linux-gnu/amdgcn/bitcode"
-PROGRAM = "%s -Wno-pass-failed -lstdc++ -lm -o %t"
+PROGRAM = "%s -Wno-pass-failed -lstdc++ -lm -latomic -o %t"
 CHECK = "FileCheck %root/test/programs/expected.txt"
 CHECK_REMARKS = (
     f"2>&1 | {CHECK} --check-prefix=REMARK"

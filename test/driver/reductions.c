@@ -46,7 +46,7 @@ long several(int N, char *A) {
 // CHECK: @gpu.barrier
 // CHECK: atomicrmw add
 int array(int N, int *A) {
-  int Bins[64] = {0};
+  int Bins[15] = {0};
 #pragma omp target teams distribute parallel for reduction(+ : Bins)
   for (int I = 0; I < N; ++I)
     ++Bins[A[I]];
