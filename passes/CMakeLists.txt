@@ -7,14 +7,19 @@ add_library(SlipstreamPasses STATIC
   Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
   Device/Lowering/Advice.cpp
+  Device/Lowering/ArrayCopies.cpp
+  Device/Lowering/ArrayReductions.cpp
   Device/Lowering/Barriers.cpp
   Device/Lowering/Building.cpp
   Device/Lowering/ExpandCalls.cpp
   Device/Lowering/FlattenLoops.cpp
+  Device/Lowering/IdleThreads.cpp
   Device/Lowering/Leader.cpp
   Device/Lowering/League.cpp
   Device/Lowering/LoopNest.cpp
+  Device/Lowering/OrderedUpdates.cpp
   Device/Lowering/Placeholder.cpp
+  Device/Lowering/PrivateCopies.cpp
   Device/Lowering/Reductions.cpp
   Device/Lowering/Regions.cpp
   Device/Lowering/Schedule.cpp
@@ -23,6 +28,7 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/Team.cpp
   Device/Lowering/TeamCombiner.cpp
   Device/Lowering/TeamLocals.cpp
+  Device/Lowering/Updates.cpp
   Device/Lowering/WarpTeams.cpp
   Device/Memory/OverlapCheck.cpp
   Device/PromoteAccumulators.cpp

@@ -46,6 +46,7 @@ private:
   bool mayUseLanes() const;
   uint64_t getTeamLocalBytes() const;
   TeamMapping chooseMapping() const;
+  bool isFollowedByRegion(const CallInst &Call) const;
   std::optional<Obstacle> checkMapping() const;
 
   const RuntimeUseAnalysis::Result &Uses;
@@ -243,18 +244,26 @@ TeamMapping Recognizer::chooseMapping() const {
   return HasRegion ? TeamMapping::Leader : TeamMapping::OneThread;
 }
 
-std::optional<Obstacle> Recognizer::checkMapping() const {
-  auto Regions = Calls.lookup(Routine::Parallel);
-  bool HasLeader = Model.Mapping == TeamMapping::Leader;
-  if (auto Reductions = Calls.lookup(Routine::TeamsReduction);
-      !Reductions.empty() &&
-      (HasLeader || Model.Mapping == TeamMapping::OneThread))
-    return Obstacle{Obstacle::SequentialReduction, Reductions.front()};
+/// Whether a region may start after \p Call, which is in the outline.
+bool Recognizer::isFollowedByRegion(const CallInst &Call) const {
+  auto Follows = [&](const CallInst *Other) {
+    return Other->getFunction() == Call.getFunction() &&
+           isPotentiallyReachable(Call.getNextNode(), Other);
+  };
+  return any_of(Calls.lookup(Routine::Parallel), Follows) ||
+         any_of(OutlineCalls, [&](const CallInst *Other) {
+           return Follows(Other) ||
+                  (Other->getCalledFunction() == Call.getFunction() &&
+                   isFollowedByRegion(*Other));
+         });
+}
 
-  // An idle thread skips a region's barriers, and so would go on too soon.
-  if (Model.HasIdleThreads && Whole.hasAny(RuntimeUse::Barrier) &&
-      (HasLeader || Regions.size() > 1))
-    return Obstacle{Obstacle::PartialTeam};
+std::optional<Obstacle> Recognizer::checkMapping() const {
+  bool HasLeader = Model.Mapping == TeamMapping::Leader;
+  // Only the leader goes on after a reduction across teams.
+  for (const CallInst *Reduction : Calls.lookup(Routine::TeamsReduction))
+    if (HasLeader && isFollowedByRegion(*Reduction))
+      return Obstacle{Obstacle::UnfamiliarKernel, Reduction};
 
   if (auto Barriers = Calls.lookup(Routine::Barrier);
       !Barriers.empty() && Model.Mapping == TeamMapping::AllThreads)
@@ -311,14 +320,19 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
     Model.HasShortIterations = hasShortIterations();
     Model.widenIfOneThread();
   }
+  Model.IdleThreadsWait = Model.HasIdleThreads && Model.HasBarriers &&
+                          (Model.Mapping == TeamMapping::Leader ||
+                           Calls[Routine::Parallel].size() > 1);
   Model.LargestLocal = Model.Mapping == TeamMapping::Leader
                            ? BelowOutline.LargestLocal
                            : Whole.LargestLocal;
   if (std::optional<Obstacle> Blocker = checkMapping())
     return *Blocker;
 
-  // Such a kernel runs none of the user's statements outside its `distribute`.
-  if (Reduces && Model.HasDistribute && !Model.ObservesMapping)
+  // An SPMD kernel runs none of the user's statements outside its `distribute`.
+  bool IsCombined = Model.Environment.Mode == ExecutionMode::SPMD &&
+                    Model.HasDistribute && !Model.ObservesMapping;
+  if (Reduces && (IsCombined || Model.HasFreeLeague))
     Model.MaxTeams = Model.Environment.ReductionRecords;
   return Model;
 }

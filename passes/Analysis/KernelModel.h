@@ -57,6 +57,8 @@ struct KernelModel {
   const llvm::CallBase *LargestLocal = nullptr;
   /// Whether a clause may leave some of a block's threads out of a region.
   bool HasIdleThreads = false;
+  /// Whether they are needed later, and so must attend the region's barriers.
+  bool IdleThreadsWait = false;
   /// Whether the code can tell which team or thread runs an iteration.
   bool ObservesMapping = true;
   /// If not 0, only this many blocks are to run. The program cannot tell, and

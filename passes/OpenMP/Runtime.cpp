@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -281,6 +282,17 @@ Function *ReductionCall::getHelper(unsigned Index) const {
   return dyn_cast<Function>(arg(getFirstCommon() + 2 + Index));
 }
 
+Function *ReductionCall::getCombiner() const {
+  for (Instruction &I : instructions(*getExchange()))
+    if (auto *Plain = dyn_cast<CallInst>(&I))
+      if (Function *Callee = Plain->getCalledFunction();
+          Callee && !Callee->isDeclaration() &&
+          Callee->getName().contains("reduction_func") &&
+          hasSignature(Callee->getFunctionType(), "vpp"))
+        return Callee;
+  return nullptr;
+}
+
 SmallVector<Function *, 5> ReductionCall::getHelpers() const {
   // The second helper goes through the runtime's barriers, and is not used.
   if (!spansTeams())
@@ -301,13 +313,20 @@ uint64_t ReductionCall::getSize() const {
   return cast<ConstantInt>(arg(getFirstCommon()))->getZExtValue();
 }
 
-SmallVector<Value *, 4>
-ReductionCall::createExchangeArguments(IRBuilderBase &B, Value *Combine) const {
+unsigned ReductionCall::countVariables() const {
+  const auto *List = dyn_cast<AllocaInst>(getList()->stripPointerCasts());
+  const auto *Ty =
+      List ? dyn_cast<ArrayType>(List->getAllocatedType()) : nullptr;
+  return Ty && Ty->getElementType()->isPointerTy() ? Ty->getNumElements() : 0;
+}
+
+SmallVector<Value *, 4> ReductionCall::createExchangeArguments(IRBuilderBase &B,
+                                                               Value *List,
+                                                               Value *Combine) {
   // In this algorithm even lanes combine and odd lanes do nothing.
   constexpr unsigned DispersedLanes = 2;
   Value *Lane = B.CreateZExt(B.CreateNot(Combine), B.getInt16Ty());
-  return {getList(), Lane, /*Offset=*/B.getInt16(1),
-          B.getInt16(DispersedLanes)};
+  return {List, Lane, /*Offset=*/B.getInt16(1), B.getInt16(DispersedLanes)};
 }
 
 Type *ShuffleCall::getPieceType() const {

@@ -181,16 +181,27 @@ public:
   using RuntimeCallView::RuntimeCallView;
   bool isWellFormed() const;
 
+  bool spansTeams() const { return Call.arg_size() > 5; }
   /// No less than the bytes of all copies together.
   uint64_t getSize() const;
+  /// Up to this size, each warp can have room for a copy in shared memory.
+  static constexpr uint64_t MaxSmallSize = 256;
+  bool isLarge() const { return getSize() > MaxSmallSize; }
   llvm::Value *getList() const { return arg(getFirstCommon() + 1); }
+  /// The length of that list, or 0 if it is not known.
+  unsigned countVariables() const;
 
   /// The front end's function that passes each word of the copies through a
   /// Shuffle, in a fixed order, and may combine what comes back into them.
   llvm::Function *getExchange() const { return getHelper(0); }
   /// Its arguments, to shuffle and then, if \p Combine, an i1, to combine.
-  llvm::SmallVector<llvm::Value *, 4>
-  createExchangeArguments(llvm::IRBuilderBase &B, llvm::Value *Combine) const;
+  static llvm::SmallVector<llvm::Value *, 4>
+  createExchangeArguments(llvm::IRBuilderBase &B, llvm::Value *List,
+                          llvm::Value *Combine);
+
+  /// The function that it calls to combine the copies of its second list into
+  /// those of its first. Null once LLVM has inlined that.
+  llvm::Function *getCombiner() const;
 
   /// The front end's functions that lowering calls.
   llvm::SmallVector<llvm::Function *, 5> getHelpers() const;
@@ -199,7 +210,6 @@ protected:
   llvm::Function *getHelper(unsigned Index) const;
 
 private:
-  bool spansTeams() const { return Call.arg_size() > 5; }
   unsigned getFirstCommon() const { return spansTeams() ? 3 : 1; }
 };
 

@@ -71,7 +71,13 @@ class NVPTXTarget final : public GPUTarget {
   void createBarrier(IRBuilderBase &B, bool Aligned) const override {
     compat::createNVPTXBarrier(B, Aligned);
   }
+  bool barrierCountsWarps() const override { return false; }
   unsigned getWarpSize(const Function &) const override { return WarpSize; }
+  Value *createSwap(IRBuilderBase &B, Value *Word, Value *Mask) const override {
+    return B.CreateIntrinsic(
+        B.getInt32Ty(), Intrinsic::nvvm_shfl_sync_bfly_i32,
+        {B.getInt32(~0U), Word, Mask, B.getInt32(WarpSize - 1)});
+  }
   static Value *createMask(IRBuilderBase &B, Value *Lanes) {
     return B.CreateLShr(B.getInt32(~0U),
                         B.CreateSub(B.getInt32(WarpSize), Lanes));
@@ -197,6 +203,12 @@ class AMDGPUTarget final : public GPUTarget {
     return B.CreateIntrinsic(B.getIntNTy(Lanes), Intrinsic::amdgcn_ballot,
                              {Vote});
   }
+  bool barrierCountsWarps() const override { return true; }
+  Value *createSwap(IRBuilderBase &B, Value *Word, Value *Mask) const override {
+    unsigned Lanes = getWarpSize(*B.GetInsertBlock()->getParent());
+    Value *Lane = B.CreateURem(createThreadId(B), B.getInt32(Lanes));
+    return createShuffle(B, Word, B.CreateXor(Lane, Mask), nullptr);
+  }
   unsigned getWarpSize(const Function &F) const override {
     if (F.getFnAttribute("target-features")
             .getValueAsString()
@@ -276,6 +288,15 @@ bool slipstream::isPureMath(const Instruction &I) {
   return Call && isMathRoutine(*Call->getCalledOperand()) &&
          none_of(Call->args(),
                  [](const Value *V) { return V->getType()->isPointerTy(); });
+}
+
+Intrinsic::ID slipstream::getMathIntrinsic(const CallInst &Call) {
+  StringRef Name = Call.getCalledOperand()->getName();
+  if (Name.starts_with("__nv_fmin") || Name.starts_with("__ocml_fmin_"))
+    return Intrinsic::minnum;
+  if (Name.starts_with("__nv_fmax") || Name.starts_with("__ocml_fmax_"))
+    return Intrinsic::maxnum;
+  return Call.getIntrinsicID();
 }
 
 bool GPUTarget::mayReadPosition(const CallBase &Call) {

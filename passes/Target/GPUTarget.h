@@ -74,6 +74,9 @@ public:
   /// memory accesses. \p Aligned promises that all reach this very instruction.
   virtual void createBarrier(llvm::IRBuilderBase &B, bool Aligned) const = 0;
 
+  /// Whether one lane's arrival at a barrier stands for its whole warp.
+  virtual bool barrierCountsWarps() const = 0;
+
   /// The number of threads that run in step in \p F.
   virtual unsigned getWarpSize(const llvm::Function &F) const = 0;
 
@@ -82,6 +85,11 @@ public:
   virtual llvm::Value *createShuffle(llvm::IRBuilderBase &B, llvm::Value *Word,
                                      llvm::Value *Source,
                                      llvm::Value *Lanes) const = 0;
+
+  /// The i32 \p Word of the lane whose number differs in the bits of \p Mask.
+  /// The whole warp must run this.
+  virtual llvm::Value *createSwap(llvm::IRBuilderBase &B, llvm::Value *Word,
+                                  llvm::Value *Mask) const = 0;
 
   /// Waits for the warp's first \p Lanes lanes, which must all run this, and
   /// orders their memory accesses.
@@ -107,6 +115,9 @@ llvm::GlobalVariable *getSharedVariable(llvm::Value &V);
 /// Whether \p I calls a vendor's math routine that takes no pointer. Those do
 /// not say yet that they touch no memory.
 bool isPureMath(const llvm::Instruction &I);
+
+/// The intrinsic that \p Call calls, or that a vendor's `fmin` or `fmax` is.
+llvm::Intrinsic::ID getMathIntrinsic(const llvm::CallInst &Call);
 
 } // namespace slipstream
 

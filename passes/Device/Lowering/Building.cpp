@@ -38,6 +38,10 @@ Value *slipstream::createUMin(IRBuilderBase &B, Value *X, Value *Y) {
   return B.CreateBinaryIntrinsic(Intrinsic::umin, X, Y);
 }
 
+Value *slipstream::createDivideCeil(IRBuilderBase &B, Value *X, Value *Y) {
+  return B.CreateUDiv(B.CreateNUWAdd(X, B.CreateSub(Y, B.getInt32(1))), Y);
+}
+
 void slipstream::guardBy(IRBuilderBase &B, Value *Condition) {
   if (!match(Condition, m_One()))
     B.SetInsertPoint(SplitBlockAndInsertIfThen(Condition, B.GetInsertPoint(),
@@ -49,6 +53,26 @@ void slipstream::createIf(IRBuilderBase &B, Value *Condition,
   Instruction *After = &*B.GetInsertPoint();
   guardBy(B, Condition);
   Then();
+  B.SetInsertPoint(After);
+}
+
+void slipstream::createIfElse(IRBuilderBase &B, Value *Condition,
+                              function_ref<void()> Then,
+                              function_ref<void()> Else) {
+  Instruction *After = &*B.GetInsertPoint(), *ThenEnd, *ElseEnd;
+  SplitBlockAndInsertIfThenElse(Condition, After, &ThenEnd, &ElseEnd);
+  B.SetInsertPoint(ThenEnd);
+  Then();
+  B.SetInsertPoint(ElseEnd);
+  Else();
+  B.SetInsertPoint(After);
+}
+
+void slipstream::createReturnIf(IRBuilderBase &B, Value *Condition) {
+  Instruction *After = &*B.GetInsertPoint();
+  ReplaceInstWithInst(
+      SplitBlockAndInsertIfThen(Condition, After, /*Unreachable=*/true),
+      ReturnInst::Create(B.getContext()));
   B.SetInsertPoint(After);
 }
 

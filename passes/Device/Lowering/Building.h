@@ -28,12 +28,24 @@ llvm::GlobalVariable *createSharedVariable(llvm::Module &M, llvm::Type *Ty,
 
 llvm::Value *createUMin(llvm::IRBuilderBase &B, llvm::Value *X, llvm::Value *Y);
 
+/// For i32s whose sum does not wrap.
+llvm::Value *createDivideCeil(llvm::IRBuilderBase &B, llvm::Value *X,
+                              llvm::Value *Y);
+
 /// Moves \p B into a new block that runs if \p Condition.
 void guardBy(llvm::IRBuilderBase &B, llvm::Value *Condition);
 
 /// `if (Condition) Then();`
 void createIf(llvm::IRBuilderBase &B, llvm::Value *Condition,
               llvm::function_ref<void()> Then);
+
+/// `if (Condition) Then(); else Else();`
+void createIfElse(llvm::IRBuilderBase &B, llvm::Value *Condition,
+                  llvm::function_ref<void()> Then,
+                  llvm::function_ref<void()> Else);
+
+/// `if (Condition) return;`, in a kernel.
+void createReturnIf(llvm::IRBuilderBase &B, llvm::Value *Condition);
 
 /// `while (Body());`, where Body returns an i1.
 void createDoWhile(llvm::IRBuilderBase &B,

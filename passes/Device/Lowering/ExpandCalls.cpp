@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/ExpandCalls.h"
+#include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/Building.h"
+#include "Device/Lowering/IdleThreads.h"
 #include "Device/Lowering/League.h"
 #include "Device/Lowering/Reductions.h"
 #include "Device/Lowering/Regions.h"
@@ -93,7 +95,7 @@ void CallExpander::run(const Team &Initial) {
 
 void CallExpander::visitCall(CallInst &Call, const Team &T) {
   Routine Kind = classifyCall(Call);
-  if (isStateless(Kind))
+  if (isStateless(Kind) || deferArrayReduction(Call, Model, T, Context.Uses))
     return;
   if (Kind != Routine::None) {
     B.SetInsertPoint(&Call);
@@ -246,7 +248,7 @@ void CallExpander::expandBarrier(const Team &T) {
   if (match(T.Level, m_Zero()))
     return;
   guardBy(B, B.CreateICmpEQ(T.Level, B.getInt32(1)));
-  Target.createBarrier(B, /*Aligned=*/Model && !Model->HasIdleThreads);
+  createTeamBarrier(B, Target, Model, T.OuterSize);
 }
 
 CallInst *CallExpander::createRegionCall(const ParallelCall &Parallel,
@@ -292,8 +294,13 @@ void CallExpander::expandParallel(const ParallelCall &Parallel, const Team &T) {
   Captures.push_back(Parallel.getCaptures());
   markRegionStart(B);
   markRegionEnd(B);
-  if (Parallel.mayLeaveThreadsIdle(Model->Environment.MaxBlockSize))
-    guardBy(B, B.CreateICmpULT(Thread, Size, "in.team"));
+  if (Parallel.mayLeaveThreadsIdle(Model->Environment.MaxBlockSize)) {
+    if (Model->IdleThreadsWait &&
+        Context.Uses.lookup(Parallel.getRegion()).hasAny(RuntimeUse::Barrier))
+      guardRegionWithBarriers(B, Target, Size);
+    else
+      guardBy(B, B.CreateICmpULT(Thread, Size, "in.team"));
+  }
   Team Inner = {B.getInt32(1), Thread, Size};
   // Queued, so that the runtime call is gone and the region has one use left.
   Worklist.push_back({createRegionCall(Parallel, Inner), Inner});
@@ -395,8 +402,11 @@ Value *CallExpander::expandReduction(CallInst &Call, Routine Kind,
     HasResult = Lowering.acrossTeams(Grid.createBlockCount(B), Size);
   }
   HasResult = B.CreateZExt(HasResult, Call.getType());
+  // Several threads call a leader's helpers, each with locals of its own.
+  Team Callers =
+      hasLeader() && match(T.Level, m_Zero()) ? T.createNested(B) : T;
   for (CallInst *Helper : Lowering.finish())
-    Worklist.push_back({Helper, T});
+    Worklist.push_back({Helper, Callers});
   return HasResult;
 }
 

@@ -128,6 +128,24 @@ void ScheduleLowering::restride(const LoopNest &Nest,
                                                {"llvm.loop.vectorize."}, {}));
 }
 
+/// The runtime starts a region for each chunk, so each of a thread's iterations
+/// finds fresh `firstprivate` values. Programs come to rely on that, as when
+/// they advance a pointer that the front end happens to pass by value.
+static void refreshPrivateValues(const LoopNest &Nest) {
+  Loop &L = *Nest.Iterations.L;
+  // In optimized code, a phi need not be a variable of the source.
+  if (Nest.Iterations.testsAtBottom())
+    return;
+  for (PHINode &Phi : make_early_inc_range(L.getHeader()->phis()))
+    if (!is_contained(Nest.Indices, &Phi) && all_of(Phi.users(), [&](User *U) {
+          return L.contains(cast<Instruction>(U));
+        })) {
+      Phi.replaceAllUsesWith(
+          Phi.getIncomingValueForBlock(L.getLoopPreheader()));
+      Phi.eraseFromParent();
+    }
+}
+
 void ScheduleLowering::flatten(const ForLoop &For) {
   ScheduleRequest Request = For.S->getRequest();
   Request.Kind = ScheduleKind::Chunked;
@@ -135,6 +153,8 @@ void ScheduleLowering::flatten(const ForLoop &For) {
   B.SetInsertPoint(For.S->getCall());
   if (For.FusedWith) {
     ScheduleRequest Teams = For.FusedWith->getRequest();
+    if (Teams.IsDefault)
+      refreshPrivateValues(*For.Nest);
     Request.First = Teams.First;
     Request.Last = Teams.Last;
     Request.spreadOverGrid(B, Teams.Member, Teams.Members,

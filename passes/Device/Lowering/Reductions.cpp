@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/Reductions.h"
-#include "Device/Lowering/Barriers.h"
 #include "Device/Lowering/Building.h"
+#include "Device/Lowering/Regions.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -14,35 +14,34 @@ using namespace slipstream;
 
 static constexpr unsigned WordBits = 32, WordBytes = WordBits / 8;
 
-static Value *createDivideCeil(IRBuilderBase &B, Value *X, Value *Y) {
-  return B.CreateUDiv(B.CreateNUWAdd(X, B.CreateSub(Y, B.getInt32(1))), Y);
+/// Nothing if there are too many for shared memory.
+static std::optional<uint64_t> countWords(const ReductionCall &Reduction) {
+  if (Reduction.isLarge())
+    return std::nullopt;
+  // A piece narrower than a word still takes one.
+  return divideCeil(Reduction.getSize(), WordBytes) +
+         count_if(instructions(*Reduction.getExchange()), [](Instruction &I) {
+           auto *Piece = dyn_cast<CallInst>(&I);
+           return Piece && classifyCall(*Piece) == Routine::Shuffle &&
+                  Piece->getType()->isIntegerTy(WordBits);
+         });
 }
 
 ReductionLowering::ReductionLowering(IRBuilderBase &B, const GPUTarget &Target,
                                      const KernelModel *Model, CallInst &Call)
     : B(B), Target(Target), Model(Model), Call(Call),
-      WarpSize(Target.getWarpSize(*Call.getFunction())) {}
+      List(ReductionCall(Call).getList()),
+      WarpSize(Target.getWarpSize(*Call.getFunction())),
+      Combiner(B, Target, Model, countWords(ReductionCall(Call)),
+               [this](Value *Combine, WordSource Source) {
+                 exchange(Combine, std::move(Source));
+               }) {}
 
 void ReductionLowering::exchange(Value *Combine, WordSource Source) {
-  ReductionCall Reduction(Call);
   Exchanges.push_back(
-      {B.CreateCall(Reduction.getExchange(),
-                    Reduction.createExchangeArguments(B, Combine)),
+      {B.CreateCall(ReductionCall(Call).getExchange(),
+                    ReductionCall::createExchangeArguments(B, List, Combine)),
        std::move(Source)});
-}
-
-/// Passes \p Piece, an i32 or i64, through \p Source a word at a time.
-static Value *mapWords(IRBuilderBase &B, Value *Piece,
-                       function_ref<Value *(IRBuilderBase &, Value *)> Source) {
-  unsigned Words = Piece->getType()->getIntegerBitWidth() / WordBits;
-  Value *Vector =
-      B.CreateBitCast(Piece, FixedVectorType::get(B.getInt32Ty(), Words));
-  for (unsigned Index : seq(Words)) {
-    // A struct's padding may be undefined, and must not spoil its neighbours.
-    Value *Word = B.CreateFreeze(B.CreateExtractElement(Vector, Index));
-    Vector = B.CreateInsertElement(Vector, Source(B, Word), Index);
-  }
-  return B.CreateBitCast(Vector, Piece->getType());
 }
 
 /// clang stores the last bytes of an aggregate of odd size as a whole word,
@@ -78,106 +77,13 @@ SmallVector<CallInst *> ReductionLowering::finish() {
   return AddedCalls;
 }
 
-void ReductionLowering::acrossLanes(Value *Lane, Value *Lanes) {
-  createFor(B, B.getInt32(1), B.getInt32(Log2_32(WarpSize) + 1), B.getInt32(1),
-            [&](Value *Round) {
-              Value *Other = B.CreateNUWAdd(
-                  Lane, B.CreateLShr(B.getInt32(WarpSize), Round));
-              exchange(B.CreateICmpULT(Other, Lanes),
-                       [this, Other, Lanes](IRBuilderBase &B, Value *Word) {
-                         return Target.createShuffle(B, Word, Other, Lanes);
-                       });
-            });
-}
-
-unsigned ReductionLowering::getMaxWarps() const {
-  return divideCeil(
-      (Model ? Model->Environment : KernelEnvironment()).MaxBlockSize,
-      WarpSize);
-}
-
-Value *ReductionLowering::getWarpBuffer() {
-  ReductionCall Reduction(Call);
-  // A piece narrower than a word still takes one.
-  uint64_t Words =
-      divideCeil(Reduction.getSize(), WordBytes) +
-      count_if(instructions(*Reduction.getExchange()), [](Instruction &I) {
-        auto *Piece = dyn_cast<CallInst>(&I);
-        return Piece && classifyCall(*Piece) == Routine::Shuffle &&
-               Piece->getType()->isIntegerTy(WordBits);
-      });
-  // Reductions of about one size share a buffer, which bounds the total. Those
-  // of a kernel do not expect a helper to have used theirs.
-  auto *Ty =
-      ArrayType::get(B.getInt32Ty(), PowerOf2Ceil(Words * getMaxWarps()));
-  StringRef Owner = Model ? Model->Kernel->getName() : "slipstream";
-  std::string Name = (Owner + "_partials_" + Twine(Ty->getNumElements())).str();
-  Module &M = *Call.getModule();
-  if (GlobalVariable *Existing = M.getNamedGlobal(Name))
-    return Existing;
-  return createSharedVariable(M, Ty, Name);
-}
-
-std::function<Value *(IRBuilderBase &)>
-ReductionLowering::walkWords(Value *Buffer, Value *Warp) {
-  Value *Cursor = createSlot(B, B.getInt32Ty());
-  B.CreateStore(Warp, Cursor);
-  return [Buffer, Cursor, Step = getMaxWarps()](IRBuilderBase &B) {
-    Value *Index = B.CreateLoad(B.getInt32Ty(), Cursor);
-    B.CreateStore(B.CreateNSWAdd(Index, B.getInt32(Step)), Cursor);
-    return B.CreateInBoundsGEP(B.getInt32Ty(), Buffer, Index);
-  };
-}
-
-void ReductionLowering::acrossWarps(Value *Thread, Value *Size) {
-  Value *Buffer = getWarpBuffer();
-  // The first thread may still be reading the results of an earlier reduction.
-  if (Model)
-    proposeBarrier(B, Buffer);
-  else
-    Target.createBarrier(B, /*Aligned=*/false);
-
-  Value *Width = B.getInt32(WarpSize);
-  createIf(B, B.CreateIsNull(B.CreateURem(Thread, Width)), [&] {
-    exchange(B.getFalse(),
-             [Next = walkWords(Buffer, B.CreateUDiv(Thread, Width))](
-                 IRBuilderBase &B, Value *Word) {
-               B.CreateStore(Word, Next(B));
-               return Word;
-             });
-  });
-  Target.createBarrier(B, /*Aligned=*/Model && !Model->HasIdleThreads);
-  createIf(B, B.CreateIsNull(Thread), [&] {
-    Value *Warps = createUMin(B, createDivideCeil(B, Size, Width),
-                              B.getInt32(getMaxWarps()));
-    createFor(B, B.getInt32(1), Warps, B.getInt32(1), [&](Value *Warp) {
-      exchange(B.getTrue(),
-               [Next = walkWords(Buffer, Warp)](IRBuilderBase &B, Value *) {
-                 return B.CreateLoad(B.getInt32Ty(), Next(B));
-               });
-    });
-  });
-}
-
 Value *ReductionLowering::acrossThreads(const Team &T) {
-  Value *Thread = T.createThreadNum(B), *Size = T.createSize(B);
-  Value *Width = B.getInt32(WarpSize);
-  // The only thread of a nested team may be any lane, and must not shuffle.
-  createIf(B, B.CreateICmpEQ(T.Level, B.getInt32(1)), [&] {
-    Value *Lane = B.CreateURem(Thread, Width, "lane");
-    Value *FromWarpStart = B.CreateSub(Size, B.CreateSub(Thread, Lane));
-    acrossLanes(Lane, createUMin(B, FromWarpStart, Width));
-    if (getMaxWarps() > 1)
-      createIf(B, B.CreateICmpUGT(Size, Width),
-               [&] { acrossWarps(Thread, Size); });
-  });
-  return B.CreateIsNull(Thread);
+  return Combiner.acrossThreads(T);
 }
 
 void ReductionLowering::callOnRecord(Function *Helper, Value *Record) {
-  TeamsReductionCall Reduction(Call);
   AddedCalls.push_back(B.CreateCall(
-      Helper, {Reduction.getBuffer(), Record, Reduction.getList()}));
+      Helper, {TeamsReductionCall(Call).getBuffer(), Record, List}));
 }
 
 /// Each team fences between writing its record and counting itself, and this
@@ -233,15 +139,41 @@ void ReductionLowering::gatherRecords(Value *Lane, Value *Lanes, Value *Teams) {
               [&](Value *Record) {
                 callOnRecord(Reduction.getCombineFromRecord(), Record);
               });
-    acrossLanes(Lane, Lanes);
+    Combiner.acrossLanes(Lane, Lanes);
+  });
+}
+
+/// A leader's copies are its team's, so the lanes gather in copies of their
+/// own, and hand the result back through the first record.
+void ReductionLowering::gatherForLeader(Value *Lane, Value *Lanes, Value *Teams,
+                                        unsigned Variables) {
+  TeamsReductionCall Reduction(Call);
+  Type *CopyTy = ArrayType::get(B.getInt8Ty(), Reduction.getSize());
+  List = createSlot(B, ArrayType::get(B.getPtrTy(), Variables));
+  for (unsigned Index : seq(Variables))
+    B.CreateStore(
+        createSlot(B, CopyTy, Align(PowerOf2Ceil(Reduction.getSize()))),
+        B.CreateConstInBoundsGEP1_32(B.getPtrTy(), List, Index));
+  gatherRecords(Lane, Lanes, Teams);
+  createIf(B, B.CreateIsNull(Lane), [&] {
+    callOnRecord(Reduction.getCopyToRecord(), B.getInt32(0));
+    List = Reduction.getList();
+    callOnRecord(Reduction.getCopyFromRecord(), B.getInt32(0));
   });
 }
 
 /// Uses one warp and no barrier, so the block's other threads can leave early,
 /// and it does not matter which of them were idle in the parallel region.
 Value *ReductionLowering::acrossTeams(Value *Teams, Value *Size) {
+  bool HasLeader = Model->Mapping == TeamMapping::Leader;
+  ReductionCall Reduction(Call);
+  unsigned Variables = Reduction.isLarge() ? 0 : Reduction.countVariables();
+  if (HasLeader)
+    markRegionStart(B);
   Value *Thread = Target.createThreadId(B);
-  Value *Lanes = createUMin(B, Size, B.getInt32(WarpSize));
+  Value *Lanes = HasLeader && !Variables
+                     ? B.getInt32(1)
+                     : createUMin(B, Size, B.getInt32(WarpSize));
   Value *IsLast = createSlot(B, B.getInt32Ty());
   B.CreateStore(B.getInt32(0), IsLast);
   auto LoadIsLast = [&] { return B.CreateLoad(B.getInt32Ty(), IsLast); };
@@ -252,8 +184,15 @@ Value *ReductionLowering::acrossTeams(Value *Teams, Value *Size) {
     });
     Value *TeamIsLast =
         Target.createShuffle(B, LoadIsLast(), B.getInt32(0), Lanes);
-    createIf(B, B.CreateIsNotNull(TeamIsLast),
-             [&] { gatherRecords(Thread, Lanes, Teams); });
+    createIf(B, B.CreateIsNotNull(TeamIsLast), [&] {
+      if (HasLeader && Variables)
+        gatherForLeader(Thread, Lanes, Teams, Variables);
+      else
+        gatherRecords(Thread, Lanes, Teams);
+    });
   });
+  // What is left of the kernel is the leader's alone.
+  if (HasLeader)
+    createReturnIf(B, B.CreateIsNotNull(Thread));
   return B.CreateIsNotNull(LoadIsLast());
 }

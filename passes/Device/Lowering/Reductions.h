@@ -5,31 +5,22 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Combines private copies as CUDA code does, in an order that depends only on
-/// the launch's shape, so that every run gives the same bits:
-///
-/// - In a warp, by a tree of shuffles.
-/// - In a block, each warp leaves its result in shared memory, and after one
-///   barrier the first thread combines them.
-/// - In the grid, each team leaves its result in a record of the launch's
-/// buffer
-///   and counts itself. The first warp of the team that counts last combines
-///   the records. No team waits, unless there are more teams than records.
+/// Lowers a reduction call. A TeamCombiner combines the copies of a team's
+/// threads. Each team then leaves its result in a record of the launch's buffer
+/// and counts itself, and the first warp of the team that counts last combines
+/// the records. No team waits, unless there are more teams than records. The
+/// order depends only on the launch's shape, so every run gives the same bits.
 ///
 /// Nothing here knows a type or an operator. The front end's exchange function
-/// is inlined at each step, and its shuffles become whatever that step needs: a
-/// real shuffle, a store to shared memory, or a load from it.
+/// is inlined at each step, and its shuffles become whatever that step needs.
 ///
 //===----------------------------------------------------------------------===//
 
 #ifndef SLIPSTREAM_DEVICE_LOWERING_REDUCTIONS_H
 #define SLIPSTREAM_DEVICE_LOWERING_REDUCTIONS_H
 
-#include "Analysis/KernelModel.h"
-#include "Device/Lowering/Team.h"
+#include "Device/Lowering/TeamCombiner.h"
 #include "OpenMP/Runtime.h"
-#include "Target/GPUTarget.h"
-#include <functional>
 
 namespace slipstream {
 
@@ -50,22 +41,13 @@ public:
   llvm::SmallVector<llvm::CallInst *> finish();
 
 private:
-  /// Takes an i32 of the thread's copies, and gives the one to combine with it.
-  using WordSource =
-      std::function<llvm::Value *(llvm::IRBuilderBase &, llvm::Value *)>;
-
   void exchange(llvm::Value *Combine, WordSource Source);
-  void acrossLanes(llvm::Value *Lane, llvm::Value *Lanes);
-  void acrossWarps(llvm::Value *Thread, llvm::Value *Size);
-  /// Gives the addresses of a warp's words in \p Buffer, one after another.
-  std::function<llvm::Value *(llvm::IRBuilderBase &)>
-  walkWords(llvm::Value *Buffer, llvm::Value *Warp);
-  llvm::Value *getWarpBuffer();
-  unsigned getMaxWarps() const;
 
   /// Returns whether the team was the last to do so.
   llvm::Value *publishRecord(llvm::Value *Teams);
   void gatherRecords(llvm::Value *Lane, llvm::Value *Lanes, llvm::Value *Teams);
+  void gatherForLeader(llvm::Value *Lane, llvm::Value *Lanes,
+                       llvm::Value *Teams, unsigned Variables);
   void waitForTeams(llvm::Value *Count);
   void callOnRecord(llvm::Function *Helper, llvm::Value *Record);
 
@@ -73,7 +55,10 @@ private:
   const GPUTarget &Target;
   const KernelModel *Model;
   llvm::CallInst &Call;
+  /// Of the copies that the code being emitted works on.
+  llvm::Value *List;
   unsigned WarpSize;
+  TeamCombiner Combiner;
   llvm::SmallVector<std::pair<llvm::CallInst *, WordSource>> Exchanges;
   llvm::SmallVector<llvm::CallInst *> AddedCalls;
 };

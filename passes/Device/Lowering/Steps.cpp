@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/Steps.h"
+#include "Analysis/SimdLoop.h"
+#include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/Barriers.h"
 #include "Device/Lowering/Leader.h"
 #include "Device/Lowering/Placeholder.h"
@@ -23,6 +25,32 @@
 using namespace llvm;
 using namespace slipstream;
 
+namespace {
+/// Rotates a loop and hoists its invariants, if a later step needs that. The
+/// front end recomputes the bounds of a nest at each use, which hides that the
+/// divisors of `collapse` are invariant. Other loops come out better if
+/// InstCombine sees them first.
+struct PrepareLoopPass : PassInfoMixin<PrepareLoopPass> {
+  PreservedAnalyses run(Loop &L, LoopAnalysisManager &LAM,
+                        LoopStandardAnalysisResults &Results,
+                        LPMUpdater &Updater) {
+    auto Needs = [&](const BasicBlock *BB) {
+      return Results.LI.getLoopFor(BB) == &L &&
+             any_of(*BB, [](const Instruction &I) {
+               return endsSimdLoop(I) ||
+                      (I.isIntDivRem() && I.getType()->isIntegerTy(64));
+             });
+    };
+    if (none_of(L.blocks(), Needs))
+      return PreservedAnalyses::all();
+    PreservedAnalyses Preserved =
+        LoopRotatePass().run(L, LAM, Results, Updater);
+    Preserved.intersect(LICMPass(LICMOptions()).run(L, LAM, Results, Updater));
+    return Preserved;
+  }
+};
+} // namespace
+
 ModuleLowering::ModuleLowering(const GPUTarget &Target,
                                const RuntimeUseAnalysis::Result &Uses,
                                FunctionAnalysisManager &FAM, bool Flatten)
@@ -35,13 +63,8 @@ ModuleLowering::ModuleLowering(const GPUTarget &Target,
   CleanUp.addPass(EarlyCSEPass());
   CleanUp.addPass(ADCEPass());
 
-  // The front end recomputes the bounds of a nest at each use. Hoisting them
-  // shows later passes that the divisors of `collapse` are invariant.
-  LoopPassManager Loops;
-  Loops.addPass(LoopRotatePass());
-  Loops.addPass(LICMPass(LICMOptions()));
-  HoistInvariants.addPass(
-      createFunctionToLoopPassAdaptor(std::move(Loops), /*UseMemorySSA=*/true));
+  HoistInvariants.addPass(createFunctionToLoopPassAdaptor(
+      PrepareLoopPass(), /*UseMemorySSA=*/true));
 }
 
 void ModuleLowering::runAfterChange(FunctionPassManager &Passes, Function &F) {
@@ -122,6 +145,8 @@ LoweredKernel ModuleLowering::lowerKernel(const KernelModel &Recognized) {
   Result.Form = lowerLoops(Kernel, &Model);
   if (Model.UsesLanes)
     Result.Simd = spreadSimd(Model, InnerOnly);
+  lowerArrayReductions(Model, Context.Target, Context.Uses,
+                       [&](Function &F) { runAfterChange(CleanUp, F); });
   placeBarriers(Model, Context.Target,
                 HasLeader && !Result.Simd.Grid
                     ? guardSequentialCode(Kernel, Context.Target)

@@ -10,7 +10,8 @@
 ///
 /// - In a warp, by a tree of shuffles.
 /// - In a block, each warp leaves its result in shared memory, and after one
-///   barrier the first thread combines them.
+///   barrier the first thread combines them. Large results go through shared
+///   memory a word at a time.
 ///
 /// Nothing here knows a type or an operator. At each step the caller passes the
 /// words of its copies through whatever that step needs: a shuffle, a store to
@@ -42,9 +43,11 @@ public:
   /// combines what comes back into the copies if the i1 holds.
   using Exchange = std::function<void(llvm::Value *, WordSource)>;
 
-  /// \p Model is null outside a kernel. An exchange has at most \p Words words.
+  /// \p Model is null outside a kernel. An exchange has at most \p Words words,
+  /// or else too many for shared memory.
   TeamCombiner(llvm::IRBuilderBase &B, const GPUTarget &Target,
-               const KernelModel *Model, uint64_t Words, Exchange DoExchange);
+               const KernelModel *Model, std::optional<uint64_t> Words,
+               Exchange DoExchange);
 
   /// Returns whether the thread's copies hold the result.
   llvm::Value *acrossThreads(const Team &T);
@@ -52,6 +55,10 @@ public:
   void acrossLanes(llvm::Value *Lane, llvm::Value *Lanes);
 
 private:
+  void forDistances(llvm::function_ref<void(llvm::Value *)> Body);
+  void acrossFullWarp();
+  void acrossWarpsByWords(llvm::Value *Buffer, llvm::Value *Thread,
+                          llvm::Value *Size);
   void acrossWarps(llvm::Value *Thread, llvm::Value *Size);
   /// Gives the addresses of a warp's words in \p Buffer, one after another.
   std::function<llvm::Value *(llvm::IRBuilderBase &)>
@@ -62,7 +69,7 @@ private:
   llvm::IRBuilderBase &B;
   const GPUTarget &Target;
   const KernelModel *Model;
-  uint64_t Words;
+  std::optional<uint64_t> Words;
   Exchange DoExchange;
   unsigned WarpSize;
 };
