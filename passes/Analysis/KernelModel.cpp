@@ -128,9 +128,10 @@ bool Recognizer::isJustDistribute() const {
   if (Starts.size() != 1)
     return false;
   CallInst *Start = Starts.front();
+  // The front end's default is chunks for `distribute simd`, and else blocks.
   if (StaticInitCall Init(*Start);
-      Init.getKind() != ScheduleKind::Blocked &&
-      !(isOneThreadSPMD() && Init.hasDefaultChunk()))
+      isOneThreadSPMD() ? !Init.hasDefaultChunk()
+                        : Init.getKind() != ScheduleKind::Blocked)
     return false;
   DominatorTree DT(*Start->getFunction());
   auto Ends = Calls.lookup(Routine::DistributeEnd);
@@ -220,8 +221,7 @@ bool Recognizer::mayUseLanes() const {
   bool IsSequential = Model.Environment.Mode == ExecutionMode::Generic
                           ? !Whole.hasAny(RuntimeUse::Parallel)
                           : isOneThreadSPMD();
-  return IsSequential && canUseMoreThreads() &&
-         !Whole.hasAny(RuntimeUse::Synchronization) &&
+  return IsSequential && canUseMoreThreads() && !Model.Synchronizes &&
          getTeamLocalBytes() <= MaxTeamLocalBytes &&
          (any_of(Outline, HasSimdLoop) || any_of(Helpers, HasSimdLoop));
 }
@@ -237,7 +237,7 @@ TeamMapping Recognizer::chooseMapping() const {
   bool HasRegion = Whole.hasAny(RuntimeUse::Parallel);
   // Teams that wait for each other could hang as lanes of one warp.
   if (!HasRegion && Model.HasFreeLeague && canUseMoreThreads() &&
-      !Whole.hasAny(RuntimeUse::Synchronization))
+      !Model.Synchronizes)
     return TeamMapping::ThreadPerTeam;
   if (Model.Environment.Mode == ExecutionMode::SPMD)
     return TeamMapping::AllThreads;
@@ -277,8 +277,7 @@ std::optional<Obstacle> Recognizer::checkMapping() const {
   const CallBase *Local = Model.Mapping == TeamMapping::AllThreads
                               ? BelowOutline.LargestLocal
                               : Model.LargestLocal;
-  if (Local && Whole.hasAny(RuntimeUse::Synchronization) &&
-      Whole.hasAny(RuntimeUse::Publication))
+  if (Local && Model.Synchronizes && Whole.hasAny(RuntimeUse::Publication))
     return Obstacle{Obstacle::SharedLocal, Local,
                     Local->getFunction()->getName()};
   return std::nullopt;
@@ -308,6 +307,7 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
   });
   Model.HasDistribute = Calls.contains(Routine::DistributeInit);
   Model.HasBarriers = Whole.hasAny(RuntimeUse::Barrier);
+  Model.Synchronizes = Whole.hasAny(RuntimeUse::Synchronization);
   Model.HasFreeLeague = hasFreeLeague();
   Model.MayUseWarpTeams = Model.HasFreeLeague && !Model.HasIdleThreads &&
                           !Reduces && !Model.Environment.HasTeamCount &&

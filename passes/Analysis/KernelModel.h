@@ -65,6 +65,8 @@ struct KernelModel {
   /// each of them has a record of its own for a reduction.
   unsigned MaxTeams = 0;
   bool HasDistribute = false, HasBarriers = false;
+  /// The source has a barrier, a flush or an ordered atomic.
+  bool Synchronizes = false;
   /// The kernel is one `distribute`, which any number of teams may share in any
   /// way.
   bool HasFreeLeague = false;

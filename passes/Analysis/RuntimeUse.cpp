@@ -82,6 +82,21 @@ static bool isPunned(const Value &Slot) {
          });
 }
 
+/// Whether no part of what \p Copy moves is wide enough to be an address.
+static bool copiesOnlySmallFields(const MemTransferInst &Copy) {
+  auto IsSmall = [&](const ConstantInt *Size) {
+    return Size && Size->getValue().ult(Copy.getDataLayout().getPointerSize());
+  };
+  const MDNode *Fields = Copy.getMetadata(LLVMContext::MD_tbaa_struct);
+  if (!Fields)
+    return IsSmall(dyn_cast<ConstantInt>(Copy.getLength()));
+  // Each field has an offset, a size and a type.
+  for (unsigned Index = 1; Index < Fields->getNumOperands(); Index += 3)
+    if (!IsSmall(mdconst::dyn_extract<ConstantInt>(Fields->getOperand(Index))))
+      return false;
+  return true;
+}
+
 static bool mayPublishAddress(const Instruction &I) {
   if (const auto *Store = dyn_cast<StoreInst>(&I)) {
     const Value *Slot = Store->getPointerOperand();
@@ -95,7 +110,7 @@ static bool mayPublishAddress(const Instruction &I) {
       return match(U, m_Sub(m_PtrToInt(m_Value()), m_PtrToInt(m_Value())));
     });
   const auto *Copy = dyn_cast<MemTransferInst>(&I);
-  if (!Copy || isLocal(Copy->getDest()))
+  if (!Copy || isLocal(Copy->getDest()) || copiesOnlySmallFields(*Copy))
     return false;
   const auto *Source =
       dyn_cast<AllocaInst>(getUnderlyingObject(Copy->getSource()));
@@ -291,7 +306,10 @@ private:
     ReductionCall Reduction(Call);
     if (Reduction.getSize() > MaxSize)
       return block({Obstacle::LargeReduction, &Call});
-    if (!isInlineViable(*Reduction.getExchange()).isSuccess())
+    // Once LLVM has optimized the helpers, only whole copies are left, and the
+    // runtime passes those on with less work.
+    if (!isInlineViable(*Reduction.getExchange()).isSuccess() ||
+        (Reduction.isLarge() && !Reduction.getCombiner()))
       return block({Obstacle::UnfamiliarKernel, &Call});
     for (const Function *Helper : Reduction.getHelpers())
       addCallee(*Helper, Call);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/SimdLoop.h"
+#include "Support/Compat.h"
 #include "Target/GPUTarget.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopIterator.h"
@@ -64,7 +65,15 @@ public:
 
 private:
   bool isCounted() const;
+  /// A division may be safe only under a condition of the loop.
+  bool canComputeAhead(const SCEV *S) const {
+    return compat::createExpander(SE, "").isSafeToExpand(S);
+  }
+  bool canComputeAddress(Instruction *Access) const {
+    return canComputeAhead(SE.getSCEV(getLoadStorePointerOperand(Access)));
+  }
   bool findAccesses();
+  bool classify(PHINode &Phi);
   bool classifyPhis();
   bool leavesOnlyResults() const;
   void findSteps();
@@ -86,7 +95,8 @@ bool SimdAnalyzer::isCounted() const {
   return L.isLoopSimplifyForm() && L.getExitingBlock() == L.getLoopLatch() &&
          isa<BranchInst>(L.getLoopLatch()->getTerminator()) &&
          SE.hasLoopInvariantBackedgeTakenCount(&L) &&
-         SE.getTypeSizeInBits(SE.getBackedgeTakenCount(&L)->getType()) <= 64;
+         SE.getTypeSizeInBits(SE.getBackedgeTakenCount(&L)->getType()) <= 64 &&
+         canComputeAhead(SE.getBackedgeTakenCount(&L));
 }
 
 /// Fails if the loop has an effect other than plain loads and stores.
@@ -120,19 +130,31 @@ static bool isSupported(const RecurrenceDescriptor &Reduction, Type *Ty) {
 /// Only a `reduction` clause lets a `simd` loop carry a sum from one iteration
 /// to the next, and that clause allows any order.
 bool SimdAnalyzer::classifyPhis() {
-  for (PHINode &Phi : L.getHeader()->phis()) {
-    const auto *Walk = SE.isSCEVable(Phi.getType())
-                           ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Phi))
-                           : nullptr;
-    RecurrenceDescriptor Reduction;
-    if (Walk && Walk->getLoop() == &L && Walk->isAffine())
-      Result.Inductions.push_back(&Phi);
-    else if (RecurrenceDescriptor::isReductionPHI(&Phi, &L, Reduction) &&
-             isSupported(Reduction, Phi.getType()))
-      Result.Reductions.emplace_back(&Phi, Reduction.getRecurrenceKind());
-    else
-      return false;
+  // LLVM sees a floating-point minimum or maximum only if these allow any
+  // order.
+  Function &F = *L.getHeader()->getParent();
+  AttributeList Attributes = F.getAttributes();
+  F.addFnAttr("no-nans-fp-math", "true");
+  F.addFnAttr("no-signed-zeros-fp-math", "true");
+  bool AreKnown = all_of(L.getHeader()->phis(),
+                         [&](PHINode &Phi) { return classify(Phi); });
+  F.setAttributes(Attributes);
+  return AreKnown;
+}
+
+bool SimdAnalyzer::classify(PHINode &Phi) {
+  const auto *Walk = SE.isSCEVable(Phi.getType())
+                         ? dyn_cast<SCEVAddRecExpr>(SE.getSCEV(&Phi))
+                         : nullptr;
+  if (Walk && Walk->getLoop() == &L && Walk->isAffine()) {
+    Result.Inductions.push_back(&Phi);
+    return true;
   }
+  RecurrenceDescriptor Reduction;
+  if (!RecurrenceDescriptor::isReductionPHI(&Phi, &L, Reduction) ||
+      !isSupported(Reduction, Phi.getType()))
+    return false;
+  Result.Reductions.emplace_back(&Phi, Reduction.getRecurrenceKind());
   return true;
 }
 
@@ -177,6 +199,8 @@ void SimdAnalyzer::findSteps() {
 }
 
 void SimdAnalyzer::proveIndependence() {
+  if (!all_of(Accesses, [&](Instruction *I) { return canComputeAddress(I); }))
+    return;
   // With the metadata, the analysis would take the loop's word for it.
   MDNode *ID = L.getLoopID();
   L.setLoopID(nullptr);
@@ -203,7 +227,8 @@ bool SimdAnalyzer::storesApart() {
   for (Instruction *I : make_filter_range(Accesses, IsaPred<StoreInst>)) {
     const SCEVAddRecExpr *Walk =
         Result.Assumptions->getAsAddRec(getLoadStorePointerOperand(I));
-    if (!Walk || Walk->getLoop() != &L || !Walk->isAffine())
+    if (!Walk || Walk->getLoop() != &L || !Walk->isAffine() ||
+        !canComputeAddress(I))
       return false;
     const SCEV *Stride = Walk->getStepRecurrence(SE);
     uint64_t Size = MemoryLocation::get(I).Size.getValue();

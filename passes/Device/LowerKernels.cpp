@@ -188,7 +188,7 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
     if (auto Advice = adviseLaunch(Lowered.Model, Lowered.Simd.Grid))
       Summary[Model.Kernel->getName()] = std::move(*Advice);
   }
-  Lowering.finish();
+  Lowering.finish(M);
   publishSummary(M, Summary);
   return PreservedAnalyses::none();
 }

@@ -172,6 +172,10 @@ bool slipstream::isRuntimeState(const GlobalVariable &GV) {
          Name.contains("KernelEnvironmentPtr");
 }
 
+bool slipstream::isOrderedRegion(const Function &F) {
+  return F.getName().starts_with("__captured_stmt");
+}
+
 StringRef slipstream::getConstructName(const CallBase &Call) {
   StringRef Name = Call.getCalledOperand()->getName();
   return StringSwitch<StringRef>(Name)

@@ -78,6 +78,9 @@ inline bool isStateless(Routine Kind) {
 /// Whether \p GV is state that the runtime sets up at the start of a kernel.
 bool isRuntimeState(const llvm::GlobalVariable &GV);
 
+/// Whether \p F is the body of an `ordered simd`, which must run in order.
+bool isOrderedRegion(const llvm::Function &F);
+
 /// The source construct that \p Call stands for, or else its callee's name.
 llvm::StringRef getConstructName(const llvm::CallBase &Call);
 

@@ -56,10 +56,6 @@
 ; RUN: %variant(state) | %{refused} UNFAMILIAR
 ; UNFAMILIAR: remark: {{.*}} because its code is not in a form that the plugin knows; compile it from C or C++ with the plugin [UnfamiliarKernel]
 
-; Threads that skip one region would run ahead into the barrier of the next.
-; RUN: %variant(idle-threads) | %{refused} PARTIAL
-; PARTIAL: remark: {{.*}} may get only some of a team's threads; replace 'num_threads' {{.*}} [PartialTeam]
-
 ; A call to the runtime is of a form that no front end emits.
 ; RUN: %variant(wrong-signature) | %{refused} USES -DWHAT=omp_get_team_num
 ; RUN: %variant(unknown-region) | %{refused} USES -DWHAT=__kmpc_parallel_51
@@ -75,7 +71,6 @@ define void @kernel() "kernel" { ; unless optnone-kernel
   ; if two-inits: call i32 @__kmpc_target_init(ptr @spmd, ptr null)
   ; if stray-barrier: call void @__kmpc_barrier(ptr null, i32 0)
   ; if recursive-outline: call void @outline()
-  ; if idle-threads: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 4, i32 -1, ptr @region, ptr null, ptr null, i64 0)
   call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr null, i64 0)
   ret void
 }
@@ -116,7 +111,6 @@ define internal void @helper(ptr %p, i64 %n) {
   ; if recursive: call ptr @__kmpc_alloc_shared(i64 4)
   ; if recursive: call void @helper(ptr %p, i64 %n)
   ; if inner-distribute: call void @__kmpc_distribute_static_init_4(ptr null, i32 0, i32 92, ptr %p, ptr %p, ptr %p, ptr %p, i32 1, i32 1)
-  ; if idle-threads: call void @__kmpc_barrier(ptr null, i32 0)
   ; if state: load i32, ptr addrspacecast (ptr addrspace(3) @IsSPMDMode to ptr)
   ; if wrong-signature: call i64 @omp_get_team_num()
   ; if unknown-region: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr %p, ptr null, ptr null, i64 0)

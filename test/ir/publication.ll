@@ -7,6 +7,8 @@
 ; RUN: %variant(integer-atomic) | %{private}
 ; RUN: %variant(copy-numbers) | %{private}
 ; RUN: %variant(copy-in) | %{private}
+; RUN: %variant(copy-short) | %{private}
+; RUN: %variant(copy-fields) | %{private}
 ; PRIVATE: [Lowered]
 ; PRIVATE-LABEL: define void @kernel
 ; PRIVATE: alloca [16 x i8]
@@ -59,6 +61,8 @@ define void @use(ptr %local, ptr %far) noinline {
   ; if reloaded: load i64, ptr addrspace(5) %pointers
   ; if integer-atomic: atomicrmw xchg ptr %far, i64 1 monotonic
   ; if copy-numbers: call void @llvm.memcpy.p0.p5.i64(ptr %far, ptr addrspace(5) %numbers, i64 16, i1 false)
+  ; if copy-short: call void @llvm.memcpy.p0.p0.i64(ptr %far, ptr %local, i64 4, i1 false)
+  ; if copy-fields: call void @llvm.memcpy.p0.p0.i64(ptr %far, ptr %local, i64 8, i1 false), !tbaa.struct !{i64 0, i64 4, null, i64 4, i64 4, null}
   ; if copy-in: call void @llvm.memcpy.p5.p0.i64(ptr addrspace(5) %pointers, ptr %far, i64 16, i1 false)
   ; if store: store ptr %local, ptr %far
   ; if struct: %pair = insertvalue { i64, ptr } zeroinitializer, ptr %local, 1

@@ -22,6 +22,15 @@
 ; RUN: %variant(idle) | %check-both --check-prefixes=CHECK,WARPS
 ; RUN: %variant(idle) | %nvptx - | %lower | FileCheck %s --check-prefix=UNALIGNED
 ; UNALIGNED: call void @llvm.nvvm.barrier.{{(cta.)?sync(.all)?}}(
+; Idle threads that are needed later attend the barriers, which come in pairs.
+; RUN: %variant(idle-twice) | %nvptx - | %lower | FileCheck %s --check-prefix=ATTEND
+; RUN: %variant(idle-leader) | %nvptx - | %lower | FileCheck %s --check-prefix=ATTEND
+; ATTEND: store i8 1, ptr addrspace(3) [[DONE:@slipstream_region_done[.0-9]*]]
+; ATTEND: call void @llvm.nvvm.barrier
+; ATTEND-NEXT: call void @llvm.nvvm.barrier
+; ATTEND: call void @llvm.nvvm.barrier
+; ATTEND-NEXT: load i8, ptr addrspace(3) [[DONE]]
+; ATTEND-NEXT: call void @llvm.nvvm.barrier
 ; The variables may take 256 bytes.
 ; RUN: %variant(largest) | %check-both --check-prefixes=CHECK,WARPS
 
@@ -67,6 +76,10 @@
 ; AMDGPU: call i32 @llvm.amdgcn.ds.bpermute(i32 [[BYTE]],
 ; SIZE: [[NEXT:%.+]] = add {{.*}}i32 [[ROUND]], 1
 ; SIZE: icmp ult i32 [[NEXT]], [[END]]
+; In a full warp every lane has a partner.
+; NVPTX: call i32 @llvm.nvvm.shfl.sync.bfly.i32(i32 -1,
+; AMDGPU: xor i32
+; AMDGPU: call i32 @llvm.amdgcn.ds.bpermute(
 
 ; A large result goes from warp to warp a word at a time, in two words a warp.
 ; RUN: %variant(by-words) | %nvptx - | %lower | FileCheck %s --check-prefix=WORDS
@@ -80,10 +93,6 @@
 ; DEFINE: %{refused} = %nvptx - > %t.ll && %unchanged(slipstream) && FileCheck %s --input-file=%t.remarks --implicit-check-not=remark: --check-prefix
 ; RUN: %variant(large) | %{refused} LARGE
 ; LARGE: remark: {{.*}} reduce at most 2 MiB, {{.*}} [LargeReduction]
-; Idle threads would run ahead into the barrier of another region, or a guard's.
-; RUN: %variant(idle-twice) | %{refused} PARTIAL
-; RUN: %variant(idle-leader) | %{refused} PARTIAL
-; PARTIAL: remark: {{.*}} [PartialTeam]
 ; RUN: %variant(variable-size) | %{refused} MALFORMED
 ; RUN: %variant(null-helper) | %{refused} MALFORMED
 ; RUN: %variant(external-helper) | %{refused} MALFORMED

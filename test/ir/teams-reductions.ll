@@ -41,10 +41,18 @@
 ; CHECK: call i32 @gpu.shuffle(
 ; CHECK: store i32 {{%.+}}, ptr @out
 
+; A team's sequential code may have one too. Under a leader, the lanes gather in
+; copies of their own, and hand the result back through a record.
+; RUN: %variant(one-thread) | %nvptx - | %lower | FileCheck %s --check-prefix=ALONE %no-runtime
+; ALONE: [LoweredSequential]
+; ALONE: call void @with_record(
+; RUN: %variant(leader) | %nvptx - | %lower | FileCheck %s --check-prefix=LEADER %no-runtime
+; LEADER: [LoweredTeams]
+; LEADER: call void @with_record(
+; LEADER: call void @to_record(ptr %records, i32 0,
+; LEADER-NEXT: call void @from_record(ptr %records, i32 0,
+
 ; DEFINE: %{refused} = %nvptx - > %t.ll && %unchanged(slipstream) && FileCheck %s --input-file=%t.remarks --implicit-check-not=remark: --check-prefix
-; RUN: %variant(leader) | %{refused} SEQUENTIAL
-; RUN: %variant(one-thread) | %{refused} SEQUENTIAL
-; SEQUENTIAL: remark: {{.*}} its teams have a reduction and also run sequential code; {{.*}} [SequentialReduction]
 ; RUN: %variant(large) | %{refused} LARGE
 ; LARGE: remark: {{.*}} [LargeReduction]
 ; RUN: %variant(null-helper) | %{refused} MALFORMED
@@ -56,11 +64,13 @@
 ; RUN: %variant(no-launch) | %{refused} UNFAMILIAR
 ; RUN: %variant(integer-launch) | %{refused} UNFAMILIAR
 ; RUN: %variant(twice) | %{refused} UNFAMILIAR
+; Only the leader is left for a region that follows.
+; RUN: %variant(region-after) | %{refused} UNFAMILIAR
 ; UNFAMILIAR: remark: {{.*}} [UnfamiliarKernel]
 
 @environment = constant %environment { %configuration {
-  i8 0, i8 1, i8 2, ; unless leader|one-thread
-  ; if leader|one-thread: i8 1, i8 1, i8 1,
+  i8 0, i8 1, i8 2, ; unless leader|one-thread|region-after
+  ; if leader|one-thread|region-after: i8 1, i8 1, i8 1,
   i32 1, i32 128, i32 0, i32 0,
   i32 4, i32 1000 ; unless no-records|empty-records
   ; if no-records: i32 4, i32 0
@@ -71,7 +81,8 @@ define void @kernel(ptr noalias %launch) "kernel" { ; unless no-launch|integer-l
 ; if no-launch: define void @kernel() "kernel" {
 ; if integer-launch: define void @kernel(i64 %launch) "kernel" {
 entry:
-  %slots = alloca [5 x i32], addrspace(5)
+  %slots = alloca [5 x i32], addrspace(5) ; unless leader
+  ; if leader: %slots = alloca [3 x ptr], addrspace(5)
   %list = addrspacecast ptr addrspace(5) %slots to ptr
   %is.last = getelementptr i32, ptr %list, i64 1
   %lb = getelementptr i32, ptr %list, i64 2

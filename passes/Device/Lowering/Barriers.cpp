@@ -48,7 +48,7 @@ private:
 class BarrierPlacement {
 public:
   BarrierPlacement(const KernelModel &Model, const LeaderBlocks &Leader);
-  void run(const GPUTarget &Target);
+  bool run(const GPUTarget &Target);
 
 private:
   bool isBarrier(const Instruction &I) const;
@@ -199,7 +199,7 @@ Accesses BarrierPlacement::collect(Instruction &From, bool Forward) {
   return Found;
 }
 
-void BarrierPlacement::run(const GPUTarget &Target) {
+bool BarrierPlacement::run(const GPUTarget &Target) {
   // One at a time, because each counts on those that are still there.
   for (CallInst *Candidate : Candidates) {
     Accesses Before = collect(*Candidate, /*Forward=*/false);
@@ -210,17 +210,39 @@ void BarrierPlacement::run(const GPUTarget &Target) {
     Kept.erase(Candidate);
     erasePlaceholder(*Candidate);
   }
+  bool HasOuter = false;
   for (CallInst *Candidate : Candidates) {
     if (!Kept.contains(Candidate))
       continue;
+    HasOuter |= !Inner.contains(Candidate);
     IRBuilder<> B(Candidate);
     Target.createBarrier(B, /*Aligned=*/!Model.HasIdleThreads);
     erasePlaceholder(*Candidate);
   }
+  return HasOuter;
 }
 
-void slipstream::placeBarriers(const KernelModel &Model,
+bool slipstream::placeBarriers(const KernelModel &Model,
                                const GPUTarget &Target,
                                const LeaderBlocks &Leader) {
-  BarrierPlacement(Model, Leader).run(Target);
+  return BarrierPlacement(Model, Leader).run(Target);
+}
+
+static bool isOnlyRead(Argument &Parameter) {
+  SmallSetVector<Value *, 16> Derived;
+  Derived.insert(&Parameter);
+  for (size_t Index = 0; Index != Derived.size(); ++Index)
+    for (User *U : Derived[Index]->users()) {
+      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(U))
+        Derived.insert(U);
+      else if (!isa<LoadInst, ICmpInst>(U))
+        return false;
+    }
+  return true;
+}
+
+void slipstream::dropNoAliasIfWritten(Function &Kernel) {
+  for (Argument &Parameter : Kernel.args())
+    if (Parameter.hasNoAliasAttr() && !isOnlyRead(Parameter))
+      Parameter.removeAttr(Attribute::NoAlias);
 }

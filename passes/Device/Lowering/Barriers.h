@@ -27,8 +27,13 @@ void proposeBarrier(llvm::IRBuilderBase &B, llvm::Value *Variable = nullptr);
 using LeaderBlocks = llvm::SmallPtrSet<const llvm::BasicBlock *, 8>;
 
 /// Turns each proposal and each region mark into a barrier, or erases it.
-void placeBarriers(const KernelModel &Model, const GPUTarget &Target,
+/// Returns whether any outside the regions is left.
+bool placeBarriers(const KernelModel &Model, const GPUTarget &Target,
                    const LeaderBlocks &Leader);
+
+/// LLVM takes it that no barrier changes what a `noalias` parameter points to,
+/// but here other threads write through their copies of that parameter.
+void dropNoAliasIfWritten(llvm::Function &Kernel);
 
 } // namespace slipstream
 

@@ -6,11 +6,13 @@
 
 #include "Device/Lowering/Building.h"
 #include "Target/GPUTarget.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LCSSA.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -26,12 +28,32 @@ Value *slipstream::createSlot(IRBuilderBase &B, Type *Ty,
   return Entry.CreateAddrSpaceCast(Slot, Entry.getPtrTy());
 }
 
+static constexpr StringLiteral UnprotectedAttribute = "slipstream-unprotected";
+
 GlobalVariable *slipstream::createSharedVariable(Module &M, Type *Ty,
                                                  const Twine &Name) {
-  return new GlobalVariable(M, Ty, /*isConstant=*/false,
-                            GlobalValue::InternalLinkage, UndefValue::get(Ty),
-                            Name, nullptr, GlobalValue::NotThreadLocal,
-                            GPUTarget::SharedAddressSpace);
+  auto *Variable = new GlobalVariable(
+      M, Ty, /*isConstant=*/false, GlobalValue::InternalLinkage,
+      UndefValue::get(Ty), Name, nullptr, GlobalValue::NotThreadLocal,
+      GPUTarget::SharedAddressSpace);
+  Variable->addAttribute(UnprotectedAttribute);
+  return Variable;
+}
+
+void slipstream::protectSharedVariables(Module &M) {
+  SmallVector<GlobalValue *> Used;
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
+    if (!Variable.hasAttribute(UnprotectedAttribute))
+      continue;
+    Variable.setAttributes({});
+    Variable.removeDeadConstantUsers();
+    if (Variable.use_empty())
+      Variable.eraseFromParent();
+    else
+      Used.push_back(&Variable);
+  }
+  if (!Used.empty())
+    appendToCompilerUsed(M, Used);
 }
 
 Value *slipstream::createUMin(IRBuilderBase &B, Value *X, Value *Y) {

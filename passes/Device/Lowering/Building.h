@@ -26,6 +26,10 @@ llvm::Value *createSlot(llvm::IRBuilderBase &B, llvm::Type *Ty,
 llvm::GlobalVariable *createSharedVariable(llvm::Module &M, llvm::Type *Ty,
                                            const llvm::Twine &Name);
 
+/// Erases those variables that are not used, and keeps stock openmp-opt from
+/// replacing a load of one by the value that the loading thread would store.
+void protectSharedVariables(llvm::Module &M);
+
 llvm::Value *createUMin(llvm::IRBuilderBase &B, llvm::Value *X, llvm::Value *Y);
 
 /// For i32s whose sum does not wrap.

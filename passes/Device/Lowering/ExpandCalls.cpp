@@ -126,7 +126,9 @@ bool CallExpander::shouldInline(const CallInst &Call, Function &Callee,
                                 const RuntimeUse &Use, const Team &T) {
   if (match(T.Level, m_Zero()) && Use.hasAny(KernelModel::OutlineFeatures))
     return true;
-  if (!Model || !Call.getCalledFunction())
+  // As a call, an `ordered simd` keeps its loop on one thread.
+  if (!Model || !Call.getCalledFunction() ||
+      (Model->UsesLanes && isOrderedRegion(Callee)))
     return false;
   bool Pays;
   if (match(T.Level, m_One())) {

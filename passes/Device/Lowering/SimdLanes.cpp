@@ -161,6 +161,9 @@ void LaneSpreader::keepInStep() {
 }
 
 static Value *combine(IRBuilderBase &B, RecurKind Kind, Value *X, Value *Y) {
+  if (Kind == RecurKind::FMin || Kind == RecurKind::FMax)
+    return Kind == RecurKind::FMin ? B.CreateMinNum(X, Y)
+                                   : B.CreateMaxNum(X, Y);
   if (RecurrenceDescriptor::isMinMaxRecurrenceKind(Kind))
     return createMinMaxOp(B, Kind, X, Y);
   return B.CreateBinOp(static_cast<Instruction::BinaryOps>(
@@ -280,8 +283,16 @@ void LaneSpreader::run() {
 }
 
 void slipstream::describeMathCalls(Function &Kernel) {
-  for (Instruction &I : make_filter_range(instructions(Kernel), isPureMath)) {
+  for (Instruction &I : make_early_inc_range(instructions(Kernel))) {
+    if (!isPureMath(I))
+      continue;
     auto &Call = cast<CallInst>(I);
+    if (Intrinsic::ID ID = getMathIntrinsic(Call)) {
+      Call.replaceAllUsesWith(IRBuilder<>(&Call).CreateBinaryIntrinsic(
+          ID, Call.getArgOperand(0), Call.getArgOperand(1)));
+      Call.eraseFromParent();
+      continue;
+    }
     Call.setDoesNotAccessMemory();
     Call.setDoesNotThrow();
     Call.addFnAttr(Attribute::WillReturn);

@@ -8,6 +8,7 @@
 #include "Analysis/SimdLoop.h"
 #include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/Barriers.h"
+#include "Device/Lowering/Building.h"
 #include "Device/Lowering/Leader.h"
 #include "Device/Lowering/Placeholder.h"
 #include "Device/Lowering/TeamLocals.h"
@@ -97,6 +98,8 @@ LoopForm ModuleLowering::lowerLoops(Function &F, const KernelModel *Model) {
 SimdOutcome ModuleLowering::spreadSimd(const KernelModel &Model,
                                        bool InnerOnly) {
   describeMathCalls(*Model.Kernel);
+  // Turns the branches of a minimum or a maximum into selects.
+  runAfterChange(CleanUp, *Model.Kernel);
   runAfterChange(HoistInvariants, *Model.Kernel);
   SimdOutcome Outcome = spreadSimdLoops(Model, Context.Target, FAM, InnerOnly);
   runAfterChange(CleanUp, *Model.Kernel);
@@ -147,10 +150,12 @@ LoweredKernel ModuleLowering::lowerKernel(const KernelModel &Recognized) {
     Result.Simd = spreadSimd(Model, InnerOnly);
   lowerArrayReductions(Model, Context.Target, Context.Uses,
                        [&](Function &F) { runAfterChange(CleanUp, F); });
-  placeBarriers(Model, Context.Target,
-                HasLeader && !Result.Simd.Grid
-                    ? guardSequentialCode(Kernel, Context.Target)
-                    : LeaderBlocks());
+  bool IsGuarded = HasLeader && !Result.Simd.Grid;
+  bool HasKept = placeBarriers(
+      Model, Context.Target,
+      IsGuarded ? guardSequentialCode(Kernel, Context.Target) : LeaderBlocks());
+  if (HasKept || Model.Synchronizes || (IsGuarded && Model.UsesLanes))
+    dropNoAliasIfWritten(Kernel);
   if (WarpTest) {
     Result.HasWarpTeams =
         addWarpTeams(Model, Context.Target, Context.Clones, *WarpTest);
@@ -160,7 +165,7 @@ LoweredKernel ModuleLowering::lowerKernel(const KernelModel &Recognized) {
   return Result;
 }
 
-void ModuleLowering::finish() {
+void ModuleLowering::finish(Module &M) {
   while (Function *Clone = Context.Clones.takePending()) {
     expandClone(*Clone, Context);
     runAfterChange(CleanUp, *Clone);
@@ -171,4 +176,5 @@ void ModuleLowering::finish() {
     FAM.clear(*F, F->getName());
     F->eraseFromParent();
   }
+  protectSharedVariables(M);
 }

@@ -37,7 +37,7 @@ public:
 
   /// Lowers the copies of helpers, and erases what is left of inlined
   /// functions.
-  void finish();
+  void finish(llvm::Module &M);
 
 private:
   void runAfterChange(llvm::FunctionPassManager &Passes, llvm::Function &F);

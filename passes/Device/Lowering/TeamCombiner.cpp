@@ -165,9 +165,8 @@ Value *TeamCombiner::acrossThreads(const Team &T) {
     };
     // Large copies are not worth a second piece of code.
     if (Words)
-      createIfElse(
-          B, B.CreateIsNull(B.CreateURem(Size, Width)),
-          [&] { acrossFullWarp(); }, AcrossAnyWarp);
+      createIfElse(B, B.CreateIsNotNull(B.CreateURem(Size, Width)),
+                   AcrossAnyWarp, [&] { acrossFullWarp(); });
     else
       AcrossAnyWarp();
     if (getMaxWarps() > 1)

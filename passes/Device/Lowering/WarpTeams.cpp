@@ -87,6 +87,9 @@ Function *slipstream::createWarpTeamsTest(const KernelModel &Model,
       FunctionType::get(B.getInt1Ty(), Kernel.getFunctionType()->params(),
                         /*isVarArg=*/false),
       GlobalValue::PrivateLinkage, "", Kernel.getParent());
+  // Inlining keeps only those attributes that both functions have.
+  Test->addFnAttrs(
+      AttrBuilder(B.getContext(), Kernel.getAttributes().getFnAttrs()));
   B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", Test));
   Value *Blocks = Target.createBlockCount(B), *Size = Target.createBlockSize(B);
   auto Scale = [&](Value *Count, unsigned Factor) {

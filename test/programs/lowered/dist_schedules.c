@@ -1,6 +1,6 @@
 // dist_schedule, alone and with each schedule, gives teams the promised chunks.
 #include "../check.h"
-#include "on_gpu.h"
+#include "../on_gpu.h"
 #include <omp.h>
 
 enum { capacity = 900 };

@@ -1,6 +1,6 @@
 // private, firstprivate, lastprivate and linear on scalars and arrays.
 #include "../check.h"
-#include "on_gpu.h"
+#include "../on_gpu.h"
 
 enum { capacity = 600 };
 static int out[capacity];
@@ -94,6 +94,22 @@ static void loop_variables(int n) {
     CHECK(out[k] == 40);
 }
 
+// As with the runtime, each iteration finds the pointer as it was.
+static void advanced_pointer(void) {
+  enum { count = 1000 };
+  static int values[count];
+  int *p = values;
+  if (!on_gpu())
+    return;
+#pragma omp target teams distribute parallel for num_teams(2) map(p[ : count])
+  for (int i = 0; i < count; i++) {
+    p += i;
+    *p = i;
+  }
+  for (int i = 0; i < count; i++)
+    CHECK(values[i] == i);
+}
+
 int main(void) {
   const int counts[] = {1, 32, 129, capacity};
   for (int k = 0; k < 4; k++) {
@@ -101,5 +117,6 @@ int main(void) {
     last_values(counts[k]);
     loop_variables(counts[k]);
   }
+  advanced_pointer();
   return ok();
 }

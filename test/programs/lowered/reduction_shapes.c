@@ -1,6 +1,6 @@
 // Reductions over any number of teams, threads and iterations, and anywhere.
 #include "../check.h"
-#include "on_gpu.h"
+#include "../on_gpu.h"
 #include <omp.h>
 
 static long triangle(long n) { return n * (n - 1) / 2; }

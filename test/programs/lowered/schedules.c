@@ -1,6 +1,6 @@
 // Every schedule runs each iteration once, on the thread that OpenMP promises.
 #include "../check.h"
-#include "on_gpu.h"
+#include "../on_gpu.h"
 #include <limits.h>
 #include <omp.h>
 

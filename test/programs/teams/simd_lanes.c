@@ -149,6 +149,62 @@ static void loops_that_stay_sequential(float *a, int n) {
     CHECK(a[i] == (float)(i >> 1));
 }
 
+// Every thread needs the result, here to store it and to branch on it.
+static void extremes_for_all(float *a, int n) {
+  reset(a);
+#pragma omp target map(a[ : 2 * room])
+  {
+    float high = -1, low = 99;
+    int sum = 0;
+#pragma omp simd reduction(max : high) reduction(min : low) reduction(+ : sum)
+    for (int i = 0; i < n; i++) {
+      if (a[i] > high)
+        high = a[i];
+      low = fminf(low, a[i] + 2);
+      sum += 1;
+    }
+    if (sum == n)
+#pragma omp simd
+      for (int i = 0; i < n; i++)
+        a[room + i] = high * 100 + low + sum;
+  }
+  for (int i = 0; i < n; i++)
+    CHECK(a[room + i] == 1202 + n);
+}
+
+static void restricted(float *restrict a, float *restrict b, int n) {
+  a[0] = 4;
+#pragma omp target map(a[ : 1], b[ : n])
+  {
+    float old = a[0];
+    a[0] = old + 1;
+#pragma omp simd
+    for (int i = 0; i < n; i++)
+      b[i] = a[0] * 10 + old;
+  }
+  for (int i = 0; i < n; i++)
+    CHECK(b[i] == 54);
+}
+
+static void guarded_division(float *a, unsigned long n, unsigned long d) {
+  reset(a);
+#pragma omp target simd map(a[ : 2 * room])
+  for (unsigned long i = 0; i < n; i++)
+    if (d)
+      a[i * (6 / d)] = -1;
+  CHECK(a[2] == (d ? -1 : 2));
+}
+
+static void ordered_dependence(float *a, int n) {
+  a[0] = 0;
+#pragma omp target simd map(a[ : room])
+  for (int i = 1; i < n; i++) {
+#pragma omp ordered simd
+    a[i] = a[i - 1] + 1;
+  }
+  CHECK(a[n - 1] == n - 1);
+}
+
 int main(void) {
   float *a = NEW(float, 2 * room);
   for (int k = 0; k < 6; k++) {
@@ -163,6 +219,11 @@ int main(void) {
   loop_with_calls_and_a_condition(a, 1001);
   strided_store(a, 1001, 2);
   strided_store(a, 1001, 0);
+  extremes_for_all(a, 300);
+  restricted(a, a + room, 300);
+  guarded_division(a, 100, 0);
+  guarded_division(a, 100, 3);
+  ordered_dependence(a, 100);
   rows_over_teams(5, 300);
   rows_over_teams(3, 1);
   rows_over_teams(6500, 35);

@@ -1,7 +1,7 @@
 // Sums whose rounding depends on the order give the same bits at each launch,
 // while the simulator's random orders differ from one launch to the next.
 #include "../check.h"
-#include "on_gpu.h"
+#include "../on_gpu.h"
 #include <string.h>
 
 enum { N = 3000, Bins = 70, Wide = 3000 };

@@ -1,6 +1,6 @@
 // Reductions of arrays, in each of the ways that their copies can be kept.
 #include "../check.h"
-#include "on_gpu.h"
+#include "../on_gpu.h"
 #include <math.h>
 #include <omp.h>
 
