@@ -99,6 +99,8 @@
 ; RUN: %variant(wrong-helper) | %{refused} MALFORMED
 ; MALFORMED: remark: {{.*}} it uses '__kmpc_nvptx_parallel_reduce_nowait_v2'; {{.*}} [UnsupportedConstruct]
 ; RUN: %variant(recursive-helper) | %{refused} UNFAMILIAR
+; The combiner of a large one has been inlined.
+; RUN: %variant(optimized) | %{refused} UNFAMILIAR
 ; UNFAMILIAR: remark: {{.*}} [UnfamiliarKernel]
 
 @environment = constant %environment { %configuration {
@@ -134,9 +136,9 @@ reduce:
   ; if twice: call i32 @__kmpc_nvptx_parallel_reduce_nowait_v2(ptr null, i64 4, ptr %list, ptr @exchange, ptr null)
   ; if variable-size: %size = load i64, ptr @n
   %status = call i32 @__kmpc_nvptx_parallel_reduce_nowait_v2(ptr null,
-    i64 4, ; unless largest|by-words|large|variable-size
+    i64 4, ; unless largest|by-words|optimized|large|variable-size
     ; if largest: i64 256,
-    ; if by-words: i64 257,
+    ; if by-words|optimized: i64 257,
     ; if large: i64 2097153,
     ; if variable-size: i64 %size,
     ptr %list,
@@ -159,6 +161,10 @@ exit:
   ret void
 }
 
+define internal void @reduction_func(ptr %to, ptr %from) {
+  ret void
+}
+
 define internal void @exchange(ptr %list, i16 %lane, i16 %offset, i16 %algorithm) {
 entry:
   ; if recursive-helper: call void @exchange(ptr %list, i16 %lane, i16 %offset, i16 %algorithm)
@@ -169,6 +175,7 @@ entry:
   %is.odd = trunc i16 %lane to i1
   br i1 %is.odd, label %exit, label %combine
 combine:
+  ; if by-words: call void @reduction_func(ptr %list, ptr %list)
   %both = call i32 @combine(i32 %mine, i32 %theirs)
   store i32 %both, ptr %list
   br label %exit

@@ -108,6 +108,7 @@ work:
     ptr @with_record) ; unless null-helper|wrong-helper
     ; if null-helper: ptr null)
     ; if wrong-helper: ptr @region)
+  ; if region-after: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr null, i64 0)
   %has.result = icmp eq i32 %status, 1
   br i1 %has.result, label %write, label %exit
 write:
