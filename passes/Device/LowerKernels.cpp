@@ -50,16 +50,17 @@ static bool matchesAny(const Function &Kernel, ArrayRef<std::string> Patterns) {
 
 static std::variant<KernelModel, Obstacle>
 decide(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
-       const LowerKernelsOptions &Options) {
+       const LowerKernelsOptions &Options, bool MayWiden) {
   if (matchesAny(Kernel, Options.Skip) ||
       (!Options.Include.empty() && !matchesAny(Kernel, Options.Include)))
     return Obstacle{Obstacle::NotSelected};
-  auto Result = recognizeKernel(Kernel, Uses, Options.Summary);
+  auto Result = recognizeKernel(Kernel, Uses, MayWiden);
   auto *Model = std::get_if<KernelModel>(&Result);
   if (!Model)
     return Result;
   Model->MayUseWarpTeams &= Options.WarpTeams;
   Model->MayUseLanes &= Options.Simd;
+  *Model = limitTeamsForRecords(*Model, *GPUTarget::get(*Kernel.getParent()));
   if (const CallBase *Local = Model->LargestLocal;
       Local && AllocSharedCall(*Local).getSize() > Options.StackLimit)
     return Obstacle{Obstacle::LargeLocal, Local,
@@ -157,6 +158,25 @@ static void describeLaunches(Module &M, const GPUTarget &Target,
   Target.tuneLaunchBounds(M, BlockSizes);
 }
 
+/// Lowers the kernel as \p Best says. If that needs a wider launch, it is done
+/// in a copy, and the original follows \p AsLaunched. Returns the better of
+/// them.
+static LoweredKernel lowerEntries(ModuleLowering &Lowering,
+                                  const KernelModel &AsLaunched,
+                                  const KernelModel &Best) {
+  LoweredKernel Plan = Lowering.plan(Best);
+  if (Plan.Model.IsWidened) {
+    Function *Entry = createWideEntry(Plan.Model, Plan.Simd.Grid.has_value());
+    LoweredKernel Original = Lowering.plan(AsLaunched);
+    Lowering.lowerKernel(Original);
+    if (!Entry)
+      return Original;
+    Plan.Model.Kernel = Entry;
+  }
+  Lowering.lowerKernel(Plan);
+  return Plan;
+}
+
 PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   const GPUTarget *Target = GPUTarget::get(M);
   if (!Target)
@@ -164,14 +184,22 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   const auto &Uses = MAM.getResult<RuntimeUseAnalysis>(M);
 
   SmallVector<KernelModel> Models;
+  // For kernels that are launched with one thread, but could be given more.
+  DenseMap<const Function *, KernelModel> WideModels;
   for (Function *Kernel : getKernels(M)) {
     if (isFreeOfRuntime(*Kernel, Uses))
       continue;
-    auto Decision = decide(*Kernel, Uses, Options);
-    if (const auto *Model = std::get_if<KernelModel>(&Decision))
-      Models.push_back(limitTeamsForRecords(*Model, *Target));
-    else
-      remarkRefusal(*Kernel, std::get<Obstacle>(Decision));
+    auto Decision = decide(*Kernel, Uses, Options, /*MayWiden=*/false);
+    if (const auto *Blocker = std::get_if<Obstacle>(&Decision)) {
+      remarkRefusal(*Kernel, *Blocker);
+      continue;
+    }
+    Models.push_back(std::get<KernelModel>(Decision));
+    if (!Options.Summary || Models.back().Environment.MaxBlockSize != 1)
+      continue;
+    Decision = decide(*Kernel, Uses, Options, /*MayWiden=*/true);
+    if (const auto *Wide = std::get_if<KernelModel>(&Decision))
+      WideModels[Kernel] = *Wide;
   }
   if (Models.empty())
     return PreservedAnalyses::all();
@@ -181,11 +209,12 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   ModuleLowering Lowering(*Target, Uses, FAM, Options.Flatten);
   KernelSummary Summary;
   for (const KernelModel &Model : Models) {
-    LoweredKernel Lowered = Lowering.lowerKernel(Model);
+    auto Wide = WideModels.find(Model.Kernel);
+    LoweredKernel Lowered = lowerEntries(
+        Lowering, Model, Wide == WideModels.end() ? Model : Wide->second);
     remarkLowered(Lowered);
-    if (!Options.Summary)
-      continue;
-    if (auto Advice = adviseLaunch(Lowered.Model, Lowered.Simd.Grid))
+    if (auto Advice = adviseLaunch(Lowered.Model, Lowered.Simd.Grid);
+        Advice && Options.Summary)
       Summary[Model.Kernel->getName()] = std::move(*Advice);
   }
   Lowering.finish(M);

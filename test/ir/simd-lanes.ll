@@ -17,8 +17,6 @@
 ; A forward dependence keeps the lanes of one block in step.
 ; RUN: %variant(forward) | %check-both --check-prefix=STEP
 ; STEP: threads of its team [SpreadSimd]
-; STEP-LABEL: define {{.*}} @kernel(
-; STEP: @gpu.barrier
 ; STEP-LABEL: define {{.*}} @kernel_wide1
 ; STEP: %is.active =
 ; STEP: load i32

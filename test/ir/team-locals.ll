@@ -5,6 +5,8 @@
 ; So is one that is filled first, or whose address only such a local holds.
 ; RUN: %variant(filled) | %{register}
 ; RUN: %variant(indirect) | %{register}
+; Or one that all threads write at once.
+; RUN: %variant(written-by-all) | %{register}
 ; REGISTER: [LoweredTeams]
 ; REGISTER-LABEL: define void @kernel
 ; REGISTER: store i32 %x, ptr @out
@@ -69,7 +71,13 @@ define internal void @region(ptr %gtid, ptr %tid, ptr %local) {
   ; if indirect: %target = load ptr, ptr %local
   ; if indirect: %value = load i32, ptr %target
   store i32 %value, ptr @out
+  ; if written-by-all: store i32 1, ptr %local
+  ; if written: %chosen = load i1, ptr @n
+  ; if written: br i1 %chosen, label %writes, label %done
+; if written: writes:
   ; if written: store i32 1, ptr %local
+  ; if written: br label %done
+; if written: done:
   ; if atomic: atomicrmw add ptr %local, i32 1 monotonic
   ; if volatile: load volatile i32, ptr %local
   ; if stored: store ptr %local, ptr @n

@@ -17,18 +17,19 @@ using namespace slipstream;
 static constexpr StringLiteral AnyBlockSuffix = "_wide1",
                                AnyGridSuffix = "_grid1";
 
-static std::string createWideEntry(const KernelModel &Model, StringRef Suffix) {
+Function *slipstream::createWideEntry(const KernelModel &Model, bool AnyGrid) {
   Function &Kernel = *Model.Kernel;
-  std::string Name = (Kernel.getName() + Suffix).str();
+  std::string Name =
+      (Kernel.getName() + (AnyGrid ? AnyGridSuffix : AnyBlockSuffix)).str();
   if (Kernel.getParent()->getNamedValue(Name))
-    return "";
+    return nullptr;
   ValueToValueMapTy Map;
   Function *Entry = CloneFunction(&Kernel, Map);
   Entry->setName(Name);
   GPUTarget::declareCopy(*Entry, Model.Environment.MaxBlockSize);
   copyEnvironment(*Model.EnvironmentVariable, *Entry,
                   Model.Environment.MaxBlockSize);
-  return Name;
+  return Entry;
 }
 
 std::optional<LaunchAdvice>
@@ -43,12 +44,10 @@ slipstream::adviseLaunch(const KernelModel &Model,
     Advice.IterationsPerBlock =
         BlockSize <= KernelModel::WideBlockSize ? BlockSize : UsualBlockSize;
   if (Model.IsWidened) {
+    Advice.Entry = Model.Kernel->getName();
     Advice.Grid = Grid;
-    Advice.Entry =
-        createWideEntry(Model, Grid ? AnyGridSuffix : AnyBlockSuffix);
-    return Advice.Entry.empty() ? std::nullopt : std::optional(Advice);
-  }
-  if (Advice.IterationsPerBlock == 1)
+  } else if (Advice.IterationsPerBlock == 1) {
     return std::nullopt;
+  }
   return Advice;
 }

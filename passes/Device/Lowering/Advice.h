@@ -20,6 +20,9 @@
 
 namespace slipstream {
 
+/// Copies a widened kernel that is not lowered yet. Null if the name is taken.
+llvm::Function *createWideEntry(const KernelModel &Model, bool AnyGrid);
+
 /// Nothing, if the front end's launch will do. \p Grid is set if the kernel's
 /// one team has been spread over the grid.
 std::optional<LaunchAdvice> adviseLaunch(const KernelModel &Model,

@@ -297,9 +297,10 @@ void CallExpander::expandParallel(const ParallelCall &Parallel, const Team &T) {
   markRegionStart(B);
   markRegionEnd(B);
   if (Parallel.mayLeaveThreadsIdle(Model->Environment.MaxBlockSize)) {
-    if (Model->IdleThreadsWait &&
-        Context.Uses.lookup(Parallel.getRegion()).hasAny(RuntimeUse::Barrier))
-      guardRegionWithBarriers(B, Target, Size);
+    RuntimeUse Use = Context.Uses.lookup(Parallel.getRegion());
+    if (Model->IdleThreadsWait && Use.hasAny(RuntimeUse::Barrier))
+      guardRegionWithBarriers(B, Target, Size,
+                              !Use.hasAny(RuntimeUse::Synchronization));
     else
       guardBy(B, B.CreateICmpULT(Thread, Size, "in.team"));
   }

@@ -25,12 +25,16 @@ void slipstream::createTeamBarrier(IRBuilderBase &B, const GPUTarget &Target,
 }
 
 void slipstream::guardRegionWithBarriers(IRBuilderBase &B,
-                                         const GPUTarget &Target, Value *Size) {
+                                         const GPUTarget &Target, Value *Size,
+                                         bool OnlyReduces) {
   Function &Kernel = *B.GetInsertBlock()->getParent();
   Value *Done = createSharedVariable(*Kernel.getParent(), B.getInt8Ty(),
                                      "slipstream_region_done");
   Value *Thread = Target.createThreadId(B);
+  Value *Width = B.getInt32(Target.getWarpSize(Kernel));
   Value *IsPartial = createIsPartial(B, Target, Size);
+  if (OnlyReduces)
+    IsPartial = B.CreateAnd(IsPartial, B.CreateICmpUGT(Size, Width));
   auto Barrier = [&] { Target.createBarrier(B, /*Aligned=*/false); };
   auto Announce = [&](bool IsDone) {
     createIf(B, B.CreateIsNull(Thread),
@@ -49,10 +53,10 @@ void slipstream::guardRegionWithBarriers(IRBuilderBase &B,
     AfterRegion = Region->getTerminator();
   };
   auto Attend = [&] {
+    guardBy(B, IsPartial);
     // Lanes that run in step with the team's cannot take another path.
     if (Target.barrierCountsWarps()) {
-      Value *Lane =
-          B.CreateURem(Thread, B.getInt32(Target.getWarpSize(Kernel)));
+      Value *Lane = B.CreateURem(Thread, Width);
       guardBy(B, B.CreateICmpUGE(B.CreateSub(Thread, Lane), Size));
     }
     createDoWhile(B, [&] {

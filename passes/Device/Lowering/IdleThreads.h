@@ -36,9 +36,9 @@ void createTeamBarrier(llvm::IRBuilderBase &B, const GPUTarget &Target,
                        const KernelModel *Model, llvm::Value *Size);
 
 /// Moves \p B to where the first \p Size threads run a region, while the others
-/// attend its barriers.
+/// attend its barriers. With \p OnlyReduces, a team of one warp has none.
 void guardRegionWithBarriers(llvm::IRBuilderBase &B, const GPUTarget &Target,
-                             llvm::Value *Size);
+                             llvm::Value *Size, bool OnlyReduces);
 
 } // namespace slipstream
 

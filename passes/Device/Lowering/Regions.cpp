@@ -21,6 +21,13 @@ void slipstream::markRegionEnd(IRBuilderBase &B) {
   B.SetInsertPoint(createPlaceholder(B, End, B.getVoidTy(), {}));
 }
 
+bool slipstream::startsRegion(const Instruction &I) {
+  const Instruction *Mark = &I;
+  while (Mark && !isPlaceholder(*Mark, Start) && !isPlaceholder(*Mark, End))
+    Mark = Mark->getPrevNode();
+  return Mark && isPlaceholder(*Mark, Start);
+}
+
 SmallVector<CallInst *> slipstream::findRegionMarks(Function &Kernel) {
   SmallVector<CallInst *> Marks = findPlaceholders(Kernel, Start);
   append_range(Marks, findPlaceholders(Kernel, End));

@@ -30,6 +30,10 @@ void markRegionEnd(llvm::IRBuilderBase &B);
 /// \p ChunkLoop: OpenMP does not order one chunk after another.
 void unmarkCompositeRegion(const llvm::Loop &ChunkLoop);
 
+/// Whether \p I follows the start of a region with no branch between, so that
+/// every thread of the block runs it.
+bool startsRegion(const llvm::Instruction &I);
+
 llvm::SmallVector<llvm::CallInst *> findRegionMarks(llvm::Function &Kernel);
 
 using SequentialCode = llvm::SetVector<llvm::Instruction *>;

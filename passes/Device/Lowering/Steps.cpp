@@ -126,20 +126,24 @@ SimdOutcome ModuleLowering::tryLanes(KernelModel Model, bool InnerOnly) {
   return Outcome;
 }
 
-LoweredKernel ModuleLowering::lowerKernel(const KernelModel &Recognized) {
-  LoweredKernel Result;
-  KernelModel &Model = Result.Model = Recognized;
-  Function &Kernel = *Model.Kernel;
-  // With a thread for each team none is idle, so lanes have to cover the work.
-  bool InnerOnly = Model.Mapping == TeamMapping::ThreadPerTeam;
-  if (Model.MayUseLanes) {
-    SimdOutcome Trial = tryLanes(Model.withLanes(), InnerOnly);
-    if (Trial.usesLanes() && (!InnerOnly || Trial.CoversInnerLoops))
-      Model = Model.withLanes();
-    else if (!InnerOnly)
-      Result.Simd = Trial;
-  }
+LoweredKernel ModuleLowering::plan(const KernelModel &Model) {
+  LoweredKernel Plan;
+  Plan.Model = Model;
+  Plan.InnerLanesOnly = Model.Mapping == TeamMapping::ThreadPerTeam;
+  if (!Model.MayUseLanes)
+    return Plan;
+  SimdOutcome Trial = tryLanes(Model.withLanes(), Plan.InnerLanesOnly);
+  if (Plan.InnerLanesOnly && !(Trial.usesLanes() && Trial.CoversInnerLoops))
+    return Plan;
+  Plan.Simd = Trial;
+  if (Trial.usesLanes())
+    Plan.Model = Model.withLanes();
+  return Plan;
+}
 
+void ModuleLowering::lowerKernel(LoweredKernel &Result) {
+  const KernelModel &Model = Result.Model;
+  Function &Kernel = *Model.Kernel;
   expand(Model);
   bool HasLeader = Model.Mapping == TeamMapping::Leader;
   Function *WarpTest = HasLeader && Model.MayUseWarpTeams
@@ -147,7 +151,7 @@ LoweredKernel ModuleLowering::lowerKernel(const KernelModel &Recognized) {
                            : nullptr;
   Result.Form = lowerLoops(Kernel, &Model);
   if (Model.UsesLanes)
-    Result.Simd = spreadSimd(Model, InnerOnly);
+    Result.Simd = spreadSimd(Model, Result.InnerLanesOnly);
   lowerArrayReductions(Model, Context.Target, Context.Uses,
                        [&](Function &F) { runAfterChange(CleanUp, F); });
   bool IsGuarded = HasLeader && !Result.Simd.Grid;
@@ -162,7 +166,6 @@ LoweredKernel ModuleLowering::lowerKernel(const KernelModel &Recognized) {
     discard(*WarpTest);
   }
   runAfterChange(HoistInvariants, Kernel);
-  return Result;
 }
 
 void ModuleLowering::finish(Module &M) {

@@ -20,11 +20,12 @@
 namespace slipstream {
 
 struct LoweredKernel {
-  /// As it was carried out.
   KernelModel Model;
   LoopForm Form = LoopForm::None;
   SimdOutcome Simd;
   bool HasWarpTeams = false;
+  /// With a thread for each team none is idle, so only inner loops get lanes.
+  bool InnerLanesOnly = false;
 };
 
 class ModuleLowering {
@@ -33,7 +34,9 @@ public:
                  const RuntimeUseAnalysis::Result &Uses,
                  llvm::FunctionAnalysisManager &FAM, bool Flatten);
 
-  LoweredKernel lowerKernel(const KernelModel &Model);
+  /// Settles whether the kernel's `simd` loops get lanes. Changes nothing.
+  LoweredKernel plan(const KernelModel &Model);
+  void lowerKernel(LoweredKernel &Plan);
 
   /// Lowers the copies of helpers, and erases what is left of inlined
   /// functions.

@@ -123,6 +123,20 @@ bool slipstream::isReplicable(const Value &Object,
   });
 }
 
+/// Whether regions write \p Object only with all threads at once, and nothing
+/// else reads it. That is a race unless they agree, and a copy for each thread
+/// is what the author of `parallel { p += offset; ... }` has in mind.
+static bool isUsedAsPrivate(Value &Object, const SequentialCode &Sequential) {
+  return all_of(Object.users(), [&](User *U) {
+    auto *I = cast<Instruction>(U);
+    if (const auto *Load = dyn_cast<LoadInst>(I))
+      return Load->isSimple() && !Sequential.contains(I);
+    const auto *Store = dyn_cast<StoreInst>(I);
+    return Store && Store->isSimple() && Store->getValueOperand() != &Object &&
+           (Sequential.contains(I) || startsRegion(*I));
+  });
+}
+
 /// Whether clean-up can take \p Object apart, leaving no address to pass on.
 static bool hasFixedAccesses(const Value &Object) {
   return all_of(Object.users(), [](const User *U) {
@@ -139,7 +153,9 @@ bool slipstream::replicateTeamLocals(Function &Kernel) {
   SmallVector<CallInst *> Locals = findPlaceholders(Kernel, TeamLocal);
   erase_if(Locals, [&](CallInst *Local) {
     return getType(*Local)->getNumElements() > MaxReplicatedSize ||
-           !isReplicable(*Local, Sequential) || !hasFixedAccesses(*Local);
+           !hasFixedAccesses(*Local) ||
+           !(isReplicable(*Local, Sequential) ||
+             isUsedAsPrivate(*Local, Sequential));
   });
   for (CallInst *Local : Locals) {
     IRBuilder<> B(Local);
