@@ -7,12 +7,14 @@ endif()
 add_library(SlipSimCapture MODULE capture/Capture.cpp)
 
 add_executable(slip-sim-retarget
+  retarget/AMDGPU.cpp
   retarget/Image.cpp
   retarget/InlinePTX.cpp
   retarget/Instrument.cpp
   retarget/Intrinsics.cpp
   retarget/Main.cpp
   retarget/Math.cpp
+  retarget/Positions.cpp
   retarget/SharedMemory.cpp
   retarget/Work.cpp)
 target_link_libraries(slip-sim-retarget PRIVATE LLVM)
@@ -20,13 +22,15 @@ target_link_libraries(slip-sim-retarget PRIVATE LLVM)
 add_library(SlipSimDriver SHARED
   driver/Block.cpp
   driver/DriverAPI.cpp
+  driver/Environments.cpp
   driver/Fiber.cpp
   driver/Hooks.cpp
   driver/Launch.cpp
   driver/Memory.cpp
   driver/Printf.cpp
   driver/Report.cpp
-  driver/Settings.cpp)
+  driver/Settings.cpp
+  driver/Waves.cpp)
 target_link_libraries(SlipSimDriver PRIVATE LLVM)
 set_target_properties(SlipSimDriver PROPERTIES OUTPUT_NAME cuda CXX_VISIBILITY_PRESET hidden)
 

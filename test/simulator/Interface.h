@@ -1,5 +1,5 @@
 // What retargeted device code and the stand-in driver agree on. The functions
-// that device code calls are in driver/Hooks.cpp.
+// that device code calls are in driver/Hooks.cpp and driver/Waves.cpp.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -75,6 +75,8 @@ struct ImageInfo {
   uint64_t SharedBytes;
   /// Basic blocks and memory accesses are numbered from zero up to this.
   uint64_t NumSites;
+  /// The lanes of a wave if the code is for AMDGPU, or else zero.
+  uint64_t WaveSize;
   /// The addresses that hold the image's variables and constants.
   const char *Begin;
   const char *End;

@@ -1,6 +1,7 @@
-// A pass plugin that saves each NVPTX module, as the optimiser leaves it, in
-// the directory SLIPSIM_CAPTURE. Unlike --save-temps it also works without LTO
-// and writes nothing to the working directory.
+// A pass plugin that saves each device module, as the optimiser leaves it, in
+// the directory that SLIPSIM_CAPTURE_NVPTX or SLIPSIM_CAPTURE_AMDGPU names.
+// Unlike --save-temps it also works without LTO and writes nothing to the
+// working directory.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -15,35 +16,43 @@
 
 using namespace llvm;
 
+/// Files are numbered in the order of the jobs, which is the link order.
+static void save(const Module &M, const char *DirectoryVariable) {
+  const char *Directory = std::getenv(DirectoryVariable);
+  if (!Directory)
+    return;
+  std::error_code EC;
+  unsigned Number = 0;
+  do {
+    raw_fd_ostream OS(formatv("{0}/{1}.bc", Directory, Number++).str(), EC,
+                      sys::fs::CD_CreateNew);
+    if (!EC)
+      return WriteBitcodeToFile(M, OS);
+  } while (EC == std::errc::file_exists);
+  M.getContext().emitError(Twine("cannot save device IR in ") + Directory +
+                           ": " + EC.message());
+}
+
 namespace {
 
 struct CapturePass : PassInfoMixin<CapturePass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    const char *Directory = std::getenv("SLIPSIM_CAPTURE");
-    if (Directory && Triple(M.getTargetTriple()).isNVPTX())
-      save(M, Directory);
+    if (Triple(M.getTargetTriple()).isNVPTX())
+      save(M, "SLIPSIM_CAPTURE_NVPTX");
     return PreservedAnalyses::all();
   }
 
   static bool isRequired() { return true; }
-
-private:
-  /// Files are numbered in the order of the jobs, which is the link order.
-  static void save(Module &M, StringRef Directory) {
-    std::error_code EC;
-    unsigned Number = 0;
-    do {
-      raw_fd_ostream OS(formatv("{0}/{1}.bc", Directory, Number++).str(), EC,
-                        sys::fs::CD_CreateNew);
-      if (!EC)
-        return WriteBitcodeToFile(M, OS);
-    } while (EC == std::errc::file_exists);
-    M.getContext().emitError("cannot save device IR in " + Directory + ": " +
-                             EC.message());
-  }
 };
 
 } // namespace
+
+/// AMDGPU code is always linked as IR. That link's last pass gives shared
+/// variables 32-bit addresses, and no extension point lies just before it.
+static void captureAMDGPU(StringRef Pass, Any IR) {
+  if (Pass == "AMDGPULowerModuleLDSPass")
+    save(*any_cast<const Module *>(IR), "SLIPSIM_CAPTURE_AMDGPU");
+}
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "slipsim-capture", "1", [](PassBuilder &PB) {
@@ -52,5 +61,7 @@ extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
             };
             PB.registerOptimizerLastEPCallback(Add);
             PB.registerFullLinkTimeOptimizationLastEPCallback(Add);
+            if (auto *Callbacks = PB.getPassInstrumentationCallbacks())
+              Callbacks->registerBeforeNonSkippedPassCallback(captureAMDGPU);
           }};
 }

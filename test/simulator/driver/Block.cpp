@@ -40,11 +40,12 @@ void slipsim::failInThread(const Twine &Problem) {
 }
 
 Block::Block(Launch &L)
-    : L(L), WarpShift(Log2_32(L.GPU.Options.WarpSize)),
+    : L(L),
+      WarpShift(Log2_64(std::max<uint64_t>(L.GPU.Image->WaveSize, GroupSize))),
       SharedStorage(L.SharedBytes + SharedAlignment),
       Threads(volume(L.BlockSize)),
-      Groups(2 * divideCeil(Threads.size(), 2 * GroupSize)),
-      Warps(divideCeil(Threads.size(), L.GPU.Options.WarpSize)) {
+      Groups(divideCeil(Threads.size(), GroupSize)),
+      Warps(divideCeil(Threads.size(), 1U << WarpShift)) {
   char *Storage = SharedStorage.data();
   Shared = {Storage + offsetToAlignedAddr(Storage, Align(SharedAlignment)),
             L.SharedBytes};
@@ -130,11 +131,11 @@ void Block::retire(Thread &T) {
     LiveGroups &= ~(1U << G);
   // The others may have been waiting for this thread alone.
   forEachBit(BusyBarriers, [&](unsigned Id) { tryBarrier(G, Id); });
-  for (unsigned Half : {G, G ^ 1})
-    forEachBit(Groups[Half].Exchanging, [&](unsigned Lane) {
-      if (Groups[Half].Exchanging >> Lane & 1)
-        tryExchange(Threads[Half * GroupSize + Lane]);
-    });
+  forEachBit(Groups[G].Exchanging, [&](unsigned Lane) {
+    if (Groups[G].Exchanging >> Lane & 1)
+      tryExchange(Threads[G * GroupSize + Lane]);
+  });
+  tryWave(T.Index >> WarpShift);
 }
 
 void Block::yield(Thread &T, bool Spins) {
@@ -188,9 +189,9 @@ void Block::tryBarrier(unsigned GroupIndex, unsigned Id) {
   ++L.Counts.Barriers;
 }
 
-void Block::exchange(Thread &T, uint64_t Members, uint32_t Value,
+void Block::exchange(Thread &T, uint32_t Members, uint32_t Value,
                      uint32_t SourceLane) {
-  if (!(Members >> T.Index % 64 & 1))
+  if (!(Members & laneBit(T)))
     failInThread("a warp operation whose mask leaves out the caller");
   T.Members = Members;
   T.Offered = Value;
@@ -201,23 +202,60 @@ void Block::exchange(Thread &T, uint64_t Members, uint32_t Value,
 }
 
 void Block::tryExchange(const Thread &T) {
-  unsigned First = alignDown(T.Index, 64);
-  Group &Low = Groups[First / GroupSize], &High = Groups[First / GroupSize + 1];
-  uint64_t Lanes = T.Members & Make_64(High.Live, Low.Live);
-  if (Lanes & ~Make_64(High.Exchanging, Low.Exchanging))
+  unsigned First = alignDown(T.Index, GroupSize);
+  Group &G = groupOf(T);
+  uint32_t Lanes = T.Members & G.Live;
+  if (Lanes & ~G.Exchanging)
     return;
   bool SameOperation = true;
-  uint64_t Ayes = 0;
   forEachBit(Lanes, [&](unsigned Lane) {
-    const Thread &Member = Threads[First + Lane];
-    SameOperation &= Member.Members == T.Members;
-    Ayes |= uint64_t(Member.Offered != 0) << Lane;
+    SameOperation &= Threads[First + Lane].Members == T.Members;
   });
   if (!SameOperation)
     return;
+  G.Exchanging &= ~Lanes;
+  deliver(First, Lanes);
+}
 
-  Tally Votes{uint32_t(popcount(Lanes)), uint32_t(popcount(Ayes)),
-              Lo_32(Ayes) | Hi_32(Ayes)};
+void Block::exchangeInWave(Thread &T, uint32_t Value, uint32_t SourceLane) {
+  unsigned LastLane = (1U << WarpShift) - 1;
+  T.Offered = Value;
+  T.SourceLane = SourceLane & LastLane;
+  Warps[T.Index >> WarpShift].Waiting |= uint64_t(1) << (T.Index & LastLane);
+  tryWave(T.Index >> WarpShift);
+  T.Resources->Stack.suspend();
+}
+
+// Once every lane waits, those that are furthest behind go on together. The
+// others stay inactive, since these may yet catch up with them.
+void Block::tryWave(unsigned WarpIndex) {
+  Warp &W = Warps[WarpIndex];
+  if (!W.Waiting || unsigned(popcount(W.Waiting)) != W.NumLive)
+    return;
+  unsigned First = WarpIndex << WarpShift;
+  auto PositionOf = [&](unsigned Lane) -> const SmallVector<uint64_t> & {
+    return Threads[First + Lane].Resources->Position;
+  };
+  unsigned Hindmost = countr_zero(W.Waiting);
+  uint64_t Active = 0;
+  forEachBit(W.Waiting, [&](unsigned Lane) {
+    if (PositionOf(Lane) == PositionOf(Hindmost)) {
+      Active |= uint64_t(1) << Lane;
+    } else if (PositionOf(Lane) < PositionOf(Hindmost)) {
+      Active = uint64_t(1) << Lane;
+      Hindmost = Lane;
+    }
+  });
+  W.Waiting &= ~Active;
+  deliver(First, Active);
+}
+
+void Block::deliver(unsigned First, uint64_t Lanes) {
+  uint64_t Ayes = 0;
+  forEachBit(Lanes, [&](unsigned Lane) {
+    Ayes |= uint64_t(Threads[First + Lane].Offered != 0) << Lane;
+  });
+  Tally Votes{uint32_t(popcount(Lanes)), uint32_t(popcount(Ayes)), Ayes};
   forEachBit(Lanes, [&](unsigned Lane) {
     Thread &Member = Threads[First + Lane];
     Member.Votes = Votes;
@@ -225,8 +263,6 @@ void Block::tryExchange(const Thread &T) {
                           ? Threads[First + Member.SourceLane].Offered
                           : PoisonByte * 0x01010101U;
   });
-  Low.Exchanging &= ~Lo_32(Lanes);
-  High.Exchanging &= ~Hi_32(Lanes);
   size_t From = Queue.size();
   enqueue(First, Lanes);
   arrangeQueue(From);

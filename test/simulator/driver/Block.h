@@ -12,15 +12,15 @@ namespace slipsim {
 
 class Block;
 
-/// The lanes that a PTX mask covers. A simulated warp of 64 is two such groups.
+/// The lanes that a PTX mask covers. A wave of 64 is two such groups.
 constexpr unsigned GroupSize = 32;
 
 /// The outcome of a vote among threads.
 struct Tally {
   uint32_t Voters;
   uint32_t Ayes;
-  /// The ayes by lane, for a vote within a group.
-  uint32_t Ballot;
+  /// The ayes by lane, for a vote within a warp.
+  uint64_t Ballot;
 };
 
 struct Thread {
@@ -33,7 +33,7 @@ struct Thread {
   bool Ended;
 
   // The operands of the operation that the thread waits in.
-  uint64_t Members;
+  uint32_t Members;
   uint32_t Offered;
   uint32_t SourceLane;
 
@@ -67,9 +67,10 @@ public:
   /// Waits for \p NumThreads threads, or for all if that is zero.
   void waitAtBarrier(Thread &T, uint32_t Id, uint32_t NumThreads, bool Aye);
   /// Meets \p Members, votes with \p Value and receives that of \p SourceLane.
-  /// Lanes are numbered within T's aligned run of 64 threads.
-  void exchange(Thread &T, uint64_t Members, uint32_t Value,
+  void exchange(Thread &T, uint32_t Members, uint32_t Value,
                 uint32_t SourceLane);
+  /// The same among the lanes that an AMD wave would have active here.
+  void exchangeInWave(Thread &T, uint32_t Value, uint32_t SourceLane);
   /// Returns the lanes of T's group that reach \p Site together.
   uint32_t converge(Thread &T, uint32_t Site);
 
@@ -94,12 +95,18 @@ private:
   struct Warp {
     WarpCounter *Counter;
     unsigned NumLive;
+    /// The lanes that wait in exchangeInWave.
+    uint64_t Waiting;
   };
 
   void equip(Thread &T);
   void retire(Thread &T);
   void tryBarrier(unsigned GroupIndex, unsigned Id);
   void tryExchange(const Thread &T);
+  void tryWave(unsigned WarpIndex);
+  /// Completes an exchange among the threads First + n, for each bit n of
+  /// \p Lanes, and has them run next.
+  void deliver(unsigned First, uint64_t Lanes);
   void tryConverge(unsigned GroupIndex);
   /// Has the threads First + n, for each bit n of \p Lanes, run next.
   void enqueue(unsigned First, uint64_t Lanes);

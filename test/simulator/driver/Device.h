@@ -41,6 +41,8 @@ struct ThreadResources {
   VisitCounts Visits;
   /// The address and the value that the thread last polled at each site.
   llvm::SmallDenseMap<uint32_t, std::pair<const void *, uint64_t>> LastPolled;
+  /// In AMDGPU code, the thread's progress; see retarget/Positions.cpp.
+  llvm::SmallVector<uint64_t> Position;
 };
 
 struct Device {

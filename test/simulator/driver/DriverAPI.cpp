@@ -3,6 +3,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "driver/Environments.h"
 #include "driver/Launch.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/BinaryFormat/ELF.h"
@@ -253,6 +254,8 @@ Result cuModuleLoadDataEx(const void **Module, const void *Cubin,
   if (!Symbol)
     fail(dlerror());
   GPU->Image = static_cast<const ImageInfo *>(Symbol);
+  if (GPU->Image->WaveSize)
+    adoptEnvironments(Cubin, *GPU->Image);
   return give(Module, Cubin);
 }
 
@@ -291,8 +294,11 @@ Result cuModuleGetGlobal_v2(void **Address, size_t *Bytes, const void *Cubin,
 
 Result cuFuncGetAttribute(int *Value, int Attribute, const KernelInfo *Kernel) {
   constexpr int ThreadsPerBlock = 0;
-  return Attribute == ThreadsPerBlock ? give(Value, Kernel->MaxThreads)
-                                      : NotSupported;
+  if (Attribute != ThreadsPerBlock)
+    return NotSupported;
+  // For AMDGPU libomptarget does not ask, so a bound cannot shrink the launch.
+  return give(Value, LockedDevice()->Image->WaveSize ? MaxThreadsPerBlock
+                                                     : Kernel->MaxThreads);
 }
 
 Result cuLaunchKernel(const KernelInfo *Kernel, unsigned GridX, unsigned GridY,

@@ -79,9 +79,6 @@ static uint32_t decide(Vote Kind, const Tally &Votes) {
   llvm_unreachable("unknown vote");
 }
 
-/// The first lane of T's group within its aligned run of 64 threads.
-static unsigned groupOffset(const Thread &T) { return T.Index & GroupSize; }
-
 static uint64_t coordinate(uint64_t Index, const Dim3 &Size, unsigned Axis) {
   if (Axis == 0 && Index < Size[0])
     return Index;
@@ -141,11 +138,11 @@ uint64_t slipsimRegister(uint32_t Number) {
   case Register::GridSize:
     return L.GridSize[Axis];
   case Register::LaneId:
-    return T.Index % L.GPU.Options.WarpSize;
+    return T.Index % GroupSize;
   case Register::WarpId:
-    return T.Index / L.GPU.Options.WarpSize;
+    return T.Index / GroupSize;
   case Register::WarpSize:
-    return L.GPU.Options.WarpSize;
+    return GroupSize;
   case Register::LanesEqual:
     return Own;
   case Register::LanesBelow:
@@ -173,7 +170,7 @@ uint32_t slipsimBarrier(uint32_t Id, uint32_t NumThreads, Vote Kind,
 
 uint32_t slipsimVote(Vote Kind, uint32_t Mask, uint32_t Predicate) {
   Thread &T = *Running;
-  T.Parent->exchange(T, uint64_t(Mask) << groupOffset(T), Predicate, 0);
+  T.Parent->exchange(T, Mask, Predicate, 0);
   return decide(Kind, T.Votes);
 }
 
@@ -181,9 +178,7 @@ uint32_t slipsimVote(Vote Kind, uint32_t Mask, uint32_t Predicate) {
 uint32_t slipsimShuffle(Shuffle Kind, uint32_t Mask, uint32_t Value,
                         uint32_t Operand, uint32_t Bounds) {
   Thread &T = *Running;
-  bool Wide = T.Parent->L.GPU.Options.WarpSize == 64 && Bounds & GroupSize;
-  unsigned Offset = Wide ? 0 : groupOffset(T);
-  int LaneBits = Wide ? 63 : 31;
+  constexpr int LaneBits = GroupSize - 1;
   int Lane = T.Index & LaneBits, Step = Operand & LaneBits;
   int Segment = Bounds >> 8 & LaneBits;
   int Limit = (Lane & Segment) | (Bounds & LaneBits & ~Segment);
@@ -194,8 +189,7 @@ uint32_t slipsimShuffle(Shuffle Kind, uint32_t Mask, uint32_t Value,
                    : (Lane & Segment) | (Step & ~Segment);
   if (Kind == Shuffle::Up ? Source < Limit : Source > Limit)
     Source = Lane;
-  T.Parent->exchange(T, Wide ? Make_64(Mask, Mask) : uint64_t(Mask) << Offset,
-                     Value, Offset + Source);
+  T.Parent->exchange(T, Mask, Value, Source);
   return T.Received;
 }
 

@@ -18,6 +18,11 @@ static constexpr uint64_t MaxResidentBlocks = 128;
 static constexpr uint64_t InterleavedBlocks = 4;
 
 void Launch::run() {
+  for (unsigned Axis = 0; Axis < GridSize.size(); ++Axis) {
+    Packet.BlockSize[Axis] = BlockSize[Axis];
+    Packet.GridThreads[Axis] = GridSize[Axis] * BlockSize[Axis];
+  }
+
   // A block may wait for an earlier one, as the stock reduction does. Blocks
   // therefore change places only within a wave that can be resident at once.
   uint64_t WaveSize =

@@ -14,6 +14,13 @@ inline uint64_t volume(const Dim3 &Size) {
   return uint64_t(Size[0]) * Size[1] * Size[2];
 }
 
+/// The start of HSA's dispatch packet, where AMDGPU code finds its sizes.
+struct DispatchPacket {
+  uint32_t Header;
+  std::array<uint16_t, 3> BlockSize;
+  std::array<uint32_t, 3> GridThreads;
+};
+
 struct Launch {
   /// Runs every block to its end.
   void run();
@@ -34,6 +41,7 @@ struct Launch {
   const void *Arguments;
   /// Polls that saw nothing new, since any thread last stored or ended.
   uint64_t FutilePolls = 0;
+  DispatchPacket Packet{};
 };
 
 } // namespace slipsim

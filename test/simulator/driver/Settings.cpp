@@ -34,7 +34,6 @@ Settings Settings::fromEnvironment() {
                       .Case("interleave", Order::Interleave)
                       .Default(Order::Forward);
   S.Seed = readNumber("SLIPSIM_SEED");
-  S.WarpSize = readNumber("SLIPSIM_WARP_SIZE");
   S.Count = readNumber("SLIPSIM_COUNT");
   S.UnifiedMemory = readNumber("SLIPSIM_UNIFIED_MEMORY");
   return S;

@@ -20,7 +20,6 @@ struct Settings {
   std::string ReportPath;
   Order ThreadOrder;
   uint64_t Seed;
-  unsigned WarpSize;
   /// Whether to count work and memory accesses, which takes time.
   bool Count;
   /// Whether kernels may use any host address.

@@ -29,9 +29,12 @@ static KernelLimits findKernels(Module &M) {
     }
   }
   for (Function &F : M)
-    if (F.getCallingConv() == CallingConv::PTX_Kernel) {
+    if (F.getCallingConv() == CallingConv::PTX_Kernel ||
+        F.getCallingConv() == CallingConv::AMDGPU_KERNEL) {
       F.setCallingConv(CallingConv::C);
       Kernels[&F] = MaxThreadsPerBlock;
+      Attribute Range = F.getFnAttribute("amdgpu-flat-work-group-size");
+      Range.getValueAsString().split(',').second.getAsInteger(10, Bounds[&F]);
     }
   for (auto &[F, Limit] : Kernels)
     if (uint64_t Bound = Bounds.lookup(F))
@@ -99,7 +102,7 @@ static std::pair<Function *, uint64_t> emitEntry(Function &Kernel) {
   return {Entry, Offset};
 }
 
-/// Drops the NVPTX processor and all claims about memory: other threads now
+/// Drops the GPU's processor and all claims about memory: other threads now
 /// run inside the calls that were inserted.
 static void dropFunctionAttributes(Function &F) {
   LLVMContext &Context = F.getContext();
@@ -124,7 +127,8 @@ static void hideSymbols(Module &M) {
   }
 }
 
-void slipsim::emitImage(Module &M, uint64_t SharedBytes, unsigned NumSites) {
+void slipsim::emitImage(Module &M, uint64_t SharedBytes, unsigned NumSites,
+                        unsigned WaveSize) {
   IRBuilder<> B(M.getContext());
   auto Define = [&](Constant *Value) {
     return new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
@@ -163,8 +167,8 @@ void slipsim::emitImage(Module &M, uint64_t SharedBytes, unsigned NumSites) {
   GlobalVariable *Image =
       Table({Table(Kernels), B.getInt64(Kernels.size()), Table(Globals),
              B.getInt64(Globals.size()), B.getInt64(SharedBytes),
-             B.getInt64(NumSites), LinkerSymbol("__ehdr_start"),
-             LinkerSymbol("_end")});
+             B.getInt64(NumSites), B.getInt64(WaveSize),
+             LinkerSymbol("__ehdr_start"), LinkerSymbol("_end")});
 
   for (Function &F : M)
     dropFunctionAttributes(F);

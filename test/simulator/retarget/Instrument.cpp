@@ -22,6 +22,14 @@ static bool mayBeVisible(const Value *Address) {
          Object->getType()->getPointerAddressSpace() != ConstantAddressSpace;
 }
 
+/// On AMDGPU, barriers come with fences, which are no sign of a waiting loop.
+static bool isPartOfBarrier(const FenceInst &Fence) {
+  LLVMContext &Context = Fence.getContext();
+  return is_contained({Context.getOrInsertSyncScopeID("workgroup"),
+                       Context.getOrInsertSyncScopeID("wavefront")},
+                      Fence.getSyncScopeID());
+}
+
 static void instrumentAccesses(Instruction &I, unsigned &NumSites) {
   IRBuilder<> B(&I);
   auto Report = [&](Access Kind, Value *Address, Value *Bytes) {
@@ -50,7 +58,8 @@ static void instrumentAccesses(Instruction &I, unsigned &NumSites) {
     if (auto *Copy = dyn_cast<MemTransferInst>(Call))
       Report(Access::Load, Copy->getRawSource(), Copy->getLength());
     Report(Access::Store, Call->getRawDest(), Call->getLength());
-  } else if (isa<FenceInst>(I)) {
+  } else if (auto *Fence = dyn_cast<FenceInst>(&I);
+             Fence && !isPartOfBarrier(*Fence)) {
     callHook(B, "Fence", B.getVoidTy(), {B.getInt32(NumSites++)});
   }
 }

@@ -23,6 +23,7 @@ public:
       : Call(Call), B(&Call), Args(Call.args()) {}
 
   Value *lowerNVVM(StringRef Name, unsigned &NumActiveMasks);
+  Value *lowerAMDGCN() { return emitAMDGCN(B, Call); }
   Value *lowerGeneric();
   Value *lowerInlinePTX() { return emitInlinePTX(B, Call); }
 
@@ -175,12 +176,10 @@ Value *CallLowering::lowerGeneric() {
   }
 }
 
-static Error unsupported(const CallInst &Call) {
+static std::string describe(const CallInst &Call) {
   auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
-  return createStringError("the simulator does not support " +
-                           (Asm ? "the inline PTX '" + Asm->getAsmString() + "'"
-                                : Call.getCalledOperand()->getName().str()) +
-                           ", used in " + Call.getFunction()->getName());
+  return Asm ? "the inline assembly '" + Asm->getAsmString() + "'"
+             : Call.getCalledOperand()->getName().str();
 }
 
 /// Binds the functions that the CUDA driver gives to device code.
@@ -215,9 +214,11 @@ Error slipsim::lowerIntrinsics(Module &M) {
     Value *Result = Call->isInlineAsm() ? Lowering.lowerInlinePTX()
                     : Name.consume_front("llvm.nvvm.")
                         ? Lowering.lowerNVVM(Name, NumActiveMasks)
+                    : Name.starts_with("llvm.amdgcn.")
+                        ? Lowering.lowerAMDGCN()
                         : Lowering.lowerGeneric();
     if (!Result)
-      return unsupported(*Call);
+      return unsupported(describe(*Call), *Call->getFunction());
     if (Result == Call)
       continue;
     if (!Call->use_empty())

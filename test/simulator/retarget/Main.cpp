@@ -22,7 +22,7 @@ using namespace llvm;
 using namespace slipsim;
 
 static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
-                                    cl::desc("<NVPTX modules>"));
+                                    cl::desc("<device modules>"));
 static cl::opt<std::string> ObjectPath("o", cl::Required,
                                        cl::desc("The host object to write"));
 static cl::opt<std::string>
@@ -38,6 +38,8 @@ static Expected<std::unique_ptr<Module>> linkInputs(LLVMContext &Context) {
       return createStringError(Path + ": " + Problem.getMessage());
     if (!Program)
       Program = std::move(M);
+    else if (M->getTargetTriple() != Program->getTargetTriple())
+      return createStringError(Path + " is for another kind of GPU");
     else if (Linker::linkModules(*Program, std::move(M)))
       return createStringError("cannot link " + Path);
   }
@@ -61,15 +63,25 @@ static Expected<std::unique_ptr<TargetMachine>> createHostMachine() {
 
 static Error retarget(Module &M, const TargetMachine &Host) {
   StripDebugInfo(M);
+  unsigned WaveSize = 0;
+  if (Triple(M.getTargetTriple()).isAMDGCN()) {
+    if (Error E = findWaveSize(M).moveInto(WaveSize))
+      return E;
+    if (Error E = widenPointers(M, Host.createDataLayout()))
+      return E;
+  }
   BlockWork Work = weighBlocks(M);
+  if (WaveSize)
+    if (Error E = trackPositions(M))
+      return E;
   if (Error E = lowerIntrinsics(M))
     return E;
   unsigned NumSites = instrument(Work);
   Expected<uint64_t> SharedBytes = relocateSharedMemory(M);
   if (!SharedBytes)
     return SharedBytes.takeError();
-  emitImage(M, *SharedBytes, NumSites);
-  // Both targets lay types out alike, and x86-64 treats the NVPTX address
+  emitImage(M, *SharedBytes, NumSites, WaveSize);
+  // NVPTX lays types out like the host, and x86-64 treats the GPUs' address
   // spaces as flat, so no instruction has to change.
   M.setTargetTriple(Host.getTargetTriple().str());
   M.setDataLayout(Host.createDataLayout());

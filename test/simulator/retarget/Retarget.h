@@ -1,5 +1,5 @@
-// The steps that turn an NVPTX module into a host module that the stand-in
-// driver can run. Main.cpp gives their order.
+// The steps that turn an NVPTX or AMDGPU module into a host module that the
+// stand-in driver can run. Main.cpp gives their order.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -13,6 +13,19 @@
 
 namespace slipsim {
 
+/// Returns the number of lanes in the waves of the AMDGPU module \p M.
+llvm::Expected<unsigned> findWaveSize(const llvm::Module &M);
+
+/// Gives the AMDGPU module \p M the layout \p Host, in which shared and private
+/// pointers are wider. Fails if the program could tell.
+llvm::Error widenPointers(llvm::Module &M, const llvm::DataLayout &Host);
+
+/// Has each thread tell the driver where it is whenever it may meet its wave.
+llvm::Error trackPositions(llvm::Module &M);
+
+/// Emits what the AMDGPU intrinsic \p Call does. Returns null if it is unknown.
+llvm::Value *emitAMDGCN(llvm::IRBuilderBase &B, llvm::CallInst &Call);
+
 /// The weighted instruction count of each basic block of the program.
 using BlockWork = llvm::MapVector<llvm::BasicBlock *, unsigned>;
 
@@ -20,7 +33,7 @@ using BlockWork = llvm::MapVector<llvm::BasicBlock *, unsigned>;
 /// block.
 BlockWork weighBlocks(llvm::Module &M);
 
-/// Replaces NVVM intrinsics, inline PTX and the driver's functions, or names
+/// Replaces GPU intrinsics, inline PTX and the driver's functions, or names
 /// the first one that the simulator lacks.
 llvm::Error lowerIntrinsics(llvm::Module &M);
 
@@ -50,9 +63,10 @@ unsigned instrument(const BlockWork &Work);
 llvm::Expected<uint64_t> relocateSharedMemory(llvm::Module &M);
 
 /// Hides every device symbol and exports one ImageInfo instead.
-void emitImage(llvm::Module &M, uint64_t SharedBytes, unsigned NumSites);
+void emitImage(llvm::Module &M, uint64_t SharedBytes, unsigned NumSites,
+               unsigned WaveSize);
 
-/// The start of the name of each function in driver/Hooks.cpp.
+/// The start of the name of each driver function that device code calls.
 constexpr llvm::StringLiteral HookPrefix = "slipsim";
 
 /// Calls the driver's function slipsim<Name>.
@@ -76,6 +90,12 @@ inline llvm::CallInst *callHook(llvm::IRBuilderBase &B, llvm::StringRef Name,
 template <typename Enum>
 llvm::Value *hookArgument(llvm::IRBuilderBase &B, Enum Value) {
   return B.getInt32(static_cast<uint32_t>(Value));
+}
+
+inline llvm::Error unsupported(const llvm::Twine &What,
+                               const llvm::GlobalValue &User) {
+  return llvm::createStringError("the simulator does not support " + What +
+                                 ", used in " + User.getName());
 }
 
 constexpr unsigned SharedAddressSpace = 3;

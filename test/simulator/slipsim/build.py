@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from slipsim.program import Program, parse_kernels
-from slipsim.toolchain import SimulatorError, Toolchain
+from slipsim.toolchain import NVIDIA_GPU, SimulatorError, Toolchain
 
 _CXX_SUFFIXES = {".C", ".c++", ".cc", ".cpp", ".cxx"}
 _OBJECT_SUFFIXES = {".a", ".o"}
@@ -19,23 +19,34 @@ _OBJECT_SUFFIXES = {".a", ".o"}
 _NVLINK_CHATTER = re.compile(r'^(nvlink info| "[^"]*nvlink").*\n', re.MULTILINE)
 
 
-def build_program(toolchain: Toolchain, output: Path, arguments: Sequence[str]) -> Program:
-    """Runs clang on `arguments`. With -c, `output` is an object for a later build."""
+def build_program(
+    toolchain: Toolchain, output: Path, arguments: Sequence[str], image: str = NVIDIA_GPU
+) -> Program:
+    """Runs clang on `arguments`. With -c, `output` is an object for a later build.
+
+    The simulator gets the device code for the GPU `image`.
+    """
     program = Program(output)
+    is_amd = image != NVIDIA_GPU
+    if is_amd:
+        arguments = [*toolchain.amdgpu_flags(image), *arguments]
     for stale in (program.image, program.device_ir, program.kernel_table, _saved_ir(output)):
         stale.unlink(missing_ok=True)
     with TemporaryDirectory(prefix="slip-sim-") as directory:
         scratch = Path(directory)
-        log = _run([*_clang_command(toolchain, arguments), "-o", output], SLIPSIM_CAPTURE=directory)
+        capture = {"SLIPSIM_CAPTURE_AMDGPU" if is_amd else "SLIPSIM_CAPTURE_NVPTX": directory}
+        log = _run([*_clang_command(toolchain, arguments), "-o", output], **capture)
         captured = sorted(scratch.glob("*.bc"), key=lambda path: int(path.stem))
         if "-c" in arguments:
             if captured:
                 shutil.copyfile(captured[0], _saved_ir(output))
             return program
+        if is_amd and len(captured) > 1:
+            raise SimulatorError(f"with --image {image}, no other AMD GPU may be a target")
         saved = [_saved_ir(Path(argument)) for argument in arguments if argument.endswith(".o")]
         libraries = [Program(Path(argument)) for argument in arguments if argument.endswith(".so")]
         libraries = [library for library in libraries if library.device_ir.exists()]
-        modules = [path for path in saved if path.exists()] + captured
+        modules = [path for path in saved if path.exists() and not is_amd] + captured
         modules += [library.device_ir for library in libraries]
         kernels = parse_kernels(log)
         for library in libraries:
@@ -75,7 +86,7 @@ def _clang_command(toolchain: Toolchain, arguments: Sequence[str]) -> list[str |
     if "-c" not in arguments:
         command += toolchain.link_flags()
         command.append(f"-Wl,--offload-opt=-load-pass-plugin={toolchain.capture_plugin}")
-        command += ["-Xoffload-linker", "-Wl,--verbose"]
+        command += ["-Xoffload-linker-nvptx64-nvidia-cuda", "-Wl,--verbose"]
         if compiler == "clang" and (has_cxx or suffixes & _OBJECT_SUFFIXES):
             command += ["-Wl,--push-state,--as-needed", "-lstdc++", "-lm", "-Wl,--pop-state"]
     return command

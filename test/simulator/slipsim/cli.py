@@ -9,8 +9,8 @@ from pathlib import Path
 
 from slipsim.build import build_program
 from slipsim.program import Program
-from slipsim.run import ORDERS, WARP_SIZES, RunOptions, run_program
-from slipsim.toolchain import SimulatorError, Toolchain
+from slipsim.run import ORDERS, RunOptions, run_program
+from slipsim.toolchain import NVIDIA_GPU, SimulatorError, Toolchain
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -37,7 +37,6 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument(
         "--seed", type=int, default=RunOptions.seed, help="seed of shuffle and interleave"
     )
-    run.add_argument("--warp-size", type=int, choices=WARP_SIZES, default=RunOptions.warp_size)
     run.add_argument("--unified-memory", action="store_true", help="let kernels use host memory")
     run.add_argument("--stats", type=Path, metavar="FILE", help="write counts there, as JSON")
     run.add_argument("program", type=Path, metavar="PROG")
@@ -45,11 +44,21 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _take_option(arguments: list[str], option: str) -> str | None:
+    """Removes `option` and its value from `arguments`, and returns the value."""
+    if option not in arguments[:-1]:
+        return None
+    at = arguments.index(option)
+    del arguments[at]
+    return arguments.pop(at)
+
+
 def _build(toolchain: Toolchain, arguments: list[str]) -> None:
-    if "-o" not in arguments[:-1]:
-        raise SimulatorError("usage: slip-sim build -o PROG CLANG_ARGUMENT...")
-    at = arguments.index("-o")
-    build_program(toolchain, Path(arguments[at + 1]), arguments[:at] + arguments[at + 2 :])
+    output = _take_option(arguments, "-o")
+    image = _take_option(arguments, "--image") or NVIDIA_GPU
+    if output is None:
+        raise SimulatorError("usage: slip-sim build [--image GPU] -o PROG CLANG_ARGUMENT...")
+    build_program(toolchain, Path(output), arguments, image)
 
 
 def _run(toolchain: Toolchain, args: argparse.Namespace) -> None:
@@ -61,7 +70,7 @@ def _run(toolchain: Toolchain, args: argparse.Namespace) -> None:
         if len(orders) > 1:
             print(f"slip-sim: order {order}", file=sys.stderr, flush=True)
         count = args.stats is not None and order == orders[0]
-        options = RunOptions(order, args.seed, args.warp_size, args.unified_memory, count)
+        options = RunOptions(order, args.seed, args.unified_memory, count)
         result = run_program(toolchain, Program(args.program), args.arguments, options)
         if result.failure:
             failures.append(f"order {order}: {result.failure}")

@@ -14,22 +14,18 @@ from slipsim.stats import Stats
 from slipsim.toolchain import SimulatorError, Toolchain
 
 ORDERS = ("forward", "reverse", "shuffle", "interleave")
-WARP_SIZES = (32, 64)
 
 
 @dataclass(frozen=True)
 class RunOptions:
     order: str = "forward"
     seed: int = 1
-    warp_size: int = 32
     unified_memory: bool = False
     count: bool = False
 
     def __post_init__(self) -> None:
         if self.order not in ORDERS:
             raise SimulatorError(f"the order '{self.order}' is not one of {', '.join(ORDERS)}")
-        if self.warp_size not in WARP_SIZES:
-            raise SimulatorError(f"the warp size {self.warp_size} is neither 32 nor 64")
         if not 0 <= self.seed < 2**64:
             raise SimulatorError(f"the seed {self.seed} is not between 0 and 2^64 - 1")
 
@@ -83,7 +79,6 @@ def _environment(
         "SLIPSIM_REPORT": str(report),
         "SLIPSIM_ORDER": options.order,
         "SLIPSIM_SEED": str(options.seed),
-        "SLIPSIM_WARP_SIZE": str(options.warp_size),
         "SLIPSIM_COUNT": str(int(options.count)),
         "SLIPSIM_UNIFIED_MEMORY": str(int(options.unified_memory)),
     }

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+NVIDIA_GPU = "sm_90"
+# Where Debian keeps them. A later --rocm-device-lib-path takes precedence.
+_ROCM_DEVICE_LIBS = "/usr/lib/x86_64-linux-gnu/amdgcn/bitcode"
+
 
 class SimulatorError(Exception):
     """A failure whose message is meant for the user."""
@@ -34,10 +38,16 @@ class Toolchain:
             )
         return [
             "-fopenmp",
-            "--offload-arch=sm_90",
+            f"--offload-arch={NVIDIA_GPU}",
             f"--cuda-path={self.cuda}",
             f"--libomptarget-nvptx-bc-path={self.llvm_lib}",
         ]
+
+    def amdgpu_flags(self, gpu: str) -> list[str]:
+        """What it needs besides to compile the program for an AMD GPU too."""
+        if not gpu.startswith("gfx"):
+            raise SimulatorError(f"'{gpu}' is neither {NVIDIA_GPU} nor an AMD GPU such as gfx90a")
+        return [f"--offload-arch={gpu}", f"--rocm-device-lib-path={_ROCM_DEVICE_LIBS}"]
 
     def link_flags(self) -> list[str]:
         """What it needs besides to link the program."""

@@ -5,11 +5,9 @@
 // RUN: %sim build -o %t -O2 -fopenmp-extensions %s
 // RUN: FileCheck %s --check-prefix=IR < %t.device.ll
 // RUN: %sim run --stats %t.json %t
-// RUN: FileCheck %s -DWORK=168 < %t.json
+// RUN: FileCheck %s < %t.json
 // RUN: %sim run --order interleave --stats %t.json %t
-// RUN: FileCheck %s -DWORK=168 < %t.json
-// RUN: %sim run --warp-size 64 --stats %t.json %t
-// RUN: FileCheck %s -DWORK=84 < %t.json
+// RUN: FileCheck %s < %t.json
 //
 // Ten instructions weigh 1 each and the division 18; there are six warps.
 // IR: define {{.*}}_main_l
@@ -35,7 +33,7 @@
 // CHECK-NEXT: "launches": 1,
 // CHECK-NEXT: "sectors": 72,
 // CHECK-NEXT: "threads": 192,
-// CHECK-NEXT: "work": [[WORK]],
+// CHECK-NEXT: "work": 168,
 // CHECK-NEXT: "allocated_bytes": 768,
 // CHECK-NEXT: "allocations": 2,
 // CHECK-NEXT: "bytes_from_device": 256,
