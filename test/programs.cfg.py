@@ -17,10 +17,20 @@ CLANG = "clang -O2 -fopenmp -Wl,-rpath,%llvm-lib"
 ROCM = "--rocm-device-lib-path=/usr/lib/x86_64-linux-gnu/amdgcn/bitcode"
 PROGRAM = "%s -Wno-pass-failed -lstdc++ -lm -latomic -o %t"
 CHECK = "FileCheck %root/test/programs/expected.txt"
+KEPT = "'keeps the OpenMP runtime'"
 CHECK_REMARKS = (
-    f"2>&1 | {CHECK} --check-prefix=REMARK"
-    " %if all-lowered %{ --implicit-check-not='keeps the OpenMP runtime' %}"
+    f"2>&1 | {CHECK} --check-prefix=REMARK %if all-lowered %{{ --implicit-check-not={KEPT} %}}"
 )
+# The programs that depend most on the size of a wave.
+WAVE_PROGRAMS = {
+    "distribute.c",
+    "narrow_reductions.cpp",
+    "reduction_kinds.c",
+    "reduction_shapes.c",
+    "simd_lanes.c",
+    "team_sizes.c",
+    "warp_teams.c",
+}
 
 
 def simulate(flags: str) -> list[str]:
@@ -43,7 +53,19 @@ match config.name.removeprefix("programs-"):
             f"{CLANG} -fopenmp-targets=x86_64-pc-linux-gnu {COMPILE} {PROGRAM}",
             f"env OMP_TARGET_OFFLOAD=mandatory %t | {CHECK}",
         ]
+    case "amdgpu" if "simulator" in config.available_features:
+        # A program that keeps the runtime is linked, and then the simulator turns it down.
+        commands = [
+            f"%sim build --image gfx90a -O2 {COMPILE} {PROGRAM} 2>&1 | tee %t.log"
+            " || grep 'the simulator does not support' %t.log",
+            f"cat %t.log {CHECK_REMARKS}",
+            f"grep {KEPT} %t.log || %sim run --order all %t | {CHECK}",
+        ]
     case "amdgpu":
         commands = [f"{CLANG} --offload-arch=gfx90a {ROCM} {COMPILE} {PROGRAM} {CHECK_REMARKS}"]
+    case "wave32":
+        programs = (config.source_dir / "test/programs").glob("*/*")
+        config.excludes |= {path.name for path in programs} - WAVE_PROGRAMS
+        commands = simulate(f"--image gfx1030 -O2 {COMPILE}")
 
 config.test_format = lit.formats.ShTest(preamble_commands=commands)
