@@ -136,6 +136,8 @@ void Block::retire(Thread &T) {
       tryExchange(Threads[G * GroupSize + Lane]);
   });
   tryWave(T.Index >> WarpShift);
+  if (!W.NumLive && L.GPU.Image->WaveSize)
+    tryWaveBarrier();
 }
 
 void Block::yield(Thread &T, bool Spins) {
@@ -248,6 +250,30 @@ void Block::tryWave(unsigned WarpIndex) {
   });
   W.Waiting &= ~Active;
   deliver(First, Active);
+}
+
+void Block::waitForWaves(Thread &T) {
+  exchangeInWave(T, 0, 0);
+  Warp &W = Warps[T.Index >> WarpShift];
+  W.AtBarrier |= uint64_t(1) << T.Index % (1U << WarpShift);
+  if (unsigned(popcount(W.AtBarrier)) == T.Votes.Voters)
+    tryWaveBarrier();
+  T.Resources->Stack.suspend();
+}
+
+void Block::tryWaveBarrier() {
+  auto HasArrived = [](const Warp &W) {
+    return unsigned(popcount(W.AtBarrier | W.Waiting)) == W.NumLive;
+  };
+  if (!LiveGroups || !all_of(Warps, HasArrived))
+    return;
+  for (auto [WarpIndex, W] : enumerate(Warps)) {
+    Thread *Lanes = &Threads[WarpIndex << WarpShift];
+    forEachBit(std::exchange(W.AtBarrier, 0), [&](unsigned Lane) {
+      groupOf(Lanes[Lane]).Ready |= laneBit(Lanes[Lane]);
+    });
+  }
+  ++L.Counts.Barriers;
 }
 
 void Block::deliver(unsigned First, uint64_t Lanes) {

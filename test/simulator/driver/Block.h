@@ -71,6 +71,9 @@ public:
                 uint32_t SourceLane);
   /// The same among the lanes that an AMD wave would have active here.
   void exchangeInWave(Thread &T, uint32_t Value, uint32_t SourceLane);
+  /// Waits for every wave. The active lanes arrive for the whole of theirs, so
+  /// a wave whose lanes have come apart arrives more than once.
+  void waitForWaves(Thread &T);
   /// Returns the lanes of T's group that reach \p Site together.
   uint32_t converge(Thread &T, uint32_t Site);
 
@@ -95,8 +98,8 @@ private:
   struct Warp {
     WarpCounter *Counter;
     unsigned NumLive;
-    /// The lanes that wait in exchangeInWave.
-    uint64_t Waiting;
+    /// The lanes in exchangeInWave, and those that wait for the other waves.
+    uint64_t Waiting, AtBarrier;
   };
 
   void equip(Thread &T);
@@ -104,6 +107,7 @@ private:
   void tryBarrier(unsigned GroupIndex, unsigned Id);
   void tryExchange(const Thread &T);
   void tryWave(unsigned WarpIndex);
+  void tryWaveBarrier();
   /// Completes an exchange among the threads First + n, for each bit n of
   /// \p Lanes, and has them run next.
   void deliver(unsigned First, uint64_t Lanes);

@@ -36,14 +36,7 @@ uint32_t slipsimPermute(uint32_t ByteOffset, uint32_t Value) {
   return T.Received;
 }
 
-// The hardware counts waves, so one whose lanes came apart would arrive twice.
-void slipsimBlockBarrier() {
-  Thread &T = *Running;
-  T.Parent->exchangeInWave(T, 0, 0);
-  if (T.Votes.Voters < T.Parent->countLiveLanes(T))
-    failInThread("a barrier that only a part of the wave reaches");
-  T.Parent->waitAtBarrier(T, 0, 0, false);
-}
+void slipsimBlockBarrier() { Running->Parent->waitForWaves(*Running); }
 
 /// The 53 bits of 2/pi that step \p Segment of reducing the angle \p X needs.
 double slipsimTrigPreop(double X, uint32_t Segment) {

@@ -14,11 +14,11 @@
 //
 // RUN: %sim run --order all %t.64 neighbour 1
 // RUN: not %sim run %t.64 neighbour 0 | FileCheck %s --check-prefix=WRONG
-// WRONG: FAIL {{.*}} !wrong[
 //
 // RUN: %sim run --order all %t.64 barrier 64
-// RUN: not %sim run %t.64 barrier 32 2>&1 | FileCheck %s --check-prefix=PART
-// PART: error: a barrier that only a part of the wave reaches in thread
+// RUN: not %sim run --order all %t.64 barrier 32 | FileCheck %s --check-prefix=WRONG
+// RUN: %sim run --order all %t.64 idle 20
+// WRONG: FAIL {{.*}} !wrong[
 
 #include "../../programs/check.h"
 
@@ -59,15 +59,28 @@ static int reads_neighbour(int me, int synchronise, volatile int *cells) {
   return cells[me ^ 1] == (me ^ 1);
 }
 
+__attribute__((noinline)) static void barrier_elsewhere(void) {
+  __builtin_amdgcn_s_barrier();
+}
+
+// A wave that is split arrives twice, and so falls a barrier behind.
 static int meets_from_two_places(int me, int split, volatile int *cells) {
-  if (me < split) {
+  if (me < split)
+    barrier_elsewhere();
+  else
     __builtin_amdgcn_s_barrier();
-    return cells[threads - 1] == 1;
-  }
   cells[me] = 1;
   __builtin_amdgcn_s_barrier();
+  return cells[threads - 1 - me] == 1;
+}
+
+// A barrier does not wait for inactive lanes.
+static int meets_without_idle(int me, int idle, volatile int *cells) {
   cells[me] = 1;
-  return 1;
+  if (me >= idle)
+    __builtin_amdgcn_s_barrier();
+  __builtin_amdgcn_wave_barrier();
+  return cells[threads - 1 - me] == 1;
 }
 #endif
 
@@ -77,6 +90,7 @@ static void exercise(char what, int number, int *cells, int *wrong) {
   wrong[me] = !(what == 'a'   ? sees_active_lanes(me % width)
                 : what == 's' ? sums_wave(me, number)
                 : what == 'n' ? reads_neighbour(me, number, cells)
+                : what == 'i' ? meets_without_idle(me, number, cells)
                               : meets_from_two_places(me, number, cells));
 #endif
 }
