@@ -33,6 +33,7 @@ add_library(SlipstreamPasses STATIC
   Device/Memory/OverlapCheck.cpp
   Device/PromoteAccumulators.cpp
   Device/ReadOnlyLoads.cpp
+  Device/ShieldCalls.cpp
   Host/ShapeLaunches.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp

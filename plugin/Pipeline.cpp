@@ -9,6 +9,7 @@
 #include "Device/GlobalPointers.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
+#include "Device/ShieldCalls.h"
 #include "Host/ShapeLaunches.h"
 #include "OpenMP/Kernel.h"
 
@@ -19,21 +20,27 @@ ParameterTable PipelineOptions::parameters() {
   ParameterTable Table = {{"level", Parameter::Level{&Level},
                            "O0 does nothing; Os and Oz only lower kernels"}};
   Table.append(Lowering.parameters());
-  Table.append({{"carry-divisions", Parameter::Flag{&CarryDivisions},
-                 "run slip-carry-divisions"},
-                {"global-pointers", Parameter::Flag{&GlobalPointers},
-                 "run slip-global-pointers"},
-                {"promote-accumulators", Parameter::Flag{&PromoteAccumulators},
-                 "run slip-promote-accumulators"},
-                {"read-only-loads", Parameter::Flag{&ReadOnlyLoads},
-                 "run slip-read-only-loads"},
-                {"help", Parameter::Flag{&Help}, "print this list"}});
+  Table.append(
+      {{"carry-divisions", Parameter::Flag{&CarryDivisions},
+        "run slip-carry-divisions"},
+       {"shield-calls", Parameter::Flag{&ShieldCalls}, "run slip-shield-calls"},
+       {"global-pointers", Parameter::Flag{&GlobalPointers},
+        "run slip-global-pointers"},
+       {"promote-accumulators", Parameter::Flag{&PromoteAccumulators},
+        "run slip-promote-accumulators"},
+       {"read-only-loads", Parameter::Flag{&ReadOnlyLoads},
+        "run slip-read-only-loads"},
+       {"help", Parameter::Flag{&Help}, "print this list"}});
   return Table;
 }
 
 void PipelineOptions::addMemoryPasses(ModulePassManager &Passes) const {
   OptimizationLevel Chosen = Level.value_or(OptimizationLevel::O2);
-  if (Chosen == OptimizationLevel::O0 || Chosen.isOptimizingForSize())
+  if (Chosen == OptimizationLevel::O0)
+    return;
+  if (ShieldCalls)
+    Passes.addPass(ShieldCallsPass());
+  if (Chosen.isOptimizingForSize())
     return;
   // First, because a run-time check compares pointers of one address space.
   if (GlobalPointers)

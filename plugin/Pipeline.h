@@ -23,6 +23,7 @@ struct PipelineOptions {
   std::optional<llvm::OptimizationLevel> Level;
   LowerKernelsOptions Lowering;
   bool CarryDivisions = true;
+  bool ShieldCalls = true;
   bool GlobalPointers = true;
   bool PromoteAccumulators = true;
   bool ReadOnlyLoads = true;

@@ -12,6 +12,7 @@
 #include "Device/LowerKernels.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
+#include "Device/ShieldCalls.h"
 #include "Host/ShapeLaunches.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/WithColor.h"
@@ -118,6 +119,7 @@ void slipstream::registerSlipstream(PassBuilder &PB,
   PB.registerPipelineStartEPCallback(
       [GetOptions](ModulePassManager &Passes, OptimizationLevel Level) {
         PipelineOptions Options = GetOptions(Level);
+        Options.ShieldCalls = false;
         Options.GlobalPointers = false;
         Options.PromoteAccumulators = false;
         Options.ReadOnlyLoads = false;

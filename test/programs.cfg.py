@@ -25,6 +25,7 @@ CHECK_REMARKS = (
 WAVE_PROGRAMS = {
     "distribute.c",
     "narrow_reductions.cpp",
+    "partial_teams.c",
     "reduction_kinds.c",
     "reduction_shapes.c",
     "simd_lanes.c",

@@ -34,7 +34,7 @@ class Builder:
             if self.params is not None:
                 option = f"-slipstream={self.params}"
                 arguments += [f"-fplugin={self.plugin}", "-Xclang", "-mllvm", "-Xclang", option]
-        return [*arguments, *program.inputs, "-lm", "-lstdc++"]
+        return [*arguments, *program.inputs, "-latomic", "-lm", "-lstdc++"]
 
     def command(self, program: Program, build: str) -> list[str]:
         if build == TWIN_BUILD:

@@ -8,6 +8,7 @@
 #include "Analysis/SimdLoop.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
+#include "Target/GPUTarget.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/Dominators.h"
@@ -288,6 +289,9 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
     return Obstacle{Obstacle::OptNone, nullptr, Model.Kernel->getName()};
   if (Whole.Blocker)
     return *Whole.Blocker;
+  if (const GPUTarget *Target = GPUTarget::get(*Model.Kernel->getParent());
+      Target && !Target->canShuffle(*Model.Kernel))
+    return Obstacle{Obstacle::WideWaves};
 
   // The scan appends to the list.
   for (size_t Index = 0; Index != Outline.size(); ++Index)
@@ -320,9 +324,11 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
     Model.HasShortIterations = hasShortIterations();
     Model.widenIfOneThread();
   }
-  Model.IdleThreadsWait = Model.HasIdleThreads && Model.HasBarriers &&
-                          (Model.Mapping == TeamMapping::Leader ||
-                           Calls[Routine::Parallel].size() > 1);
+  // Idle lanes of the first warp help to reduce across teams.
+  Model.IdleThreadsWait =
+      Model.HasIdleThreads && Model.HasBarriers &&
+      (Model.Mapping == TeamMapping::Leader ||
+       Calls[Routine::Parallel].size() > 1 || (Reduces && Model.Synchronizes));
   Model.LargestLocal = Model.Mapping == TeamMapping::Leader
                            ? BelowOutline.LargestLocal
                            : Whole.LargestLocal;

@@ -210,13 +210,14 @@ class AMDGPUTarget final : public GPUTarget {
     return createShuffle(B, Word, B.CreateXor(Lane, Mask), nullptr);
   }
   unsigned getWarpSize(const Function &F) const override {
-    if (F.getFnAttribute("target-features")
-            .getValueAsString()
-            .contains("+wavefrontsize64"))
-      return 64;
     AMDGPU::GPUKind GPU = AMDGPU::parseArchAMDGCN(
         F.getFnAttribute("target-cpu").getValueAsString());
     return AMDGPU::getArchAttrAMDGCN(GPU) & AMDGPU::FEATURE_WAVE32 ? 32 : 64;
+  }
+  bool canShuffle(const Function &F) const override {
+    return getWarpSize(F) == 64 || !F.getFnAttribute("target-features")
+                                        .getValueAsString()
+                                        .contains("+wavefrontsize64");
   }
   Value *createShuffle(IRBuilderBase &B, Value *Word, Value *Source,
                        Value *) const override {

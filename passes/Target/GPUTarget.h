@@ -80,6 +80,9 @@ public:
   /// The number of threads that run in step in \p F.
   virtual unsigned getWarpSize(const llvm::Function &F) const = 0;
 
+  /// Whether a shuffle reaches all of them.
+  virtual bool canShuffle(const llvm::Function &F) const { return true; }
+
   /// The i32 \p Word of lane \p Source. The warp's first \p Lanes lanes, and no
   /// others, must run this; from any other lane the result is unspecified.
   virtual llvm::Value *createShuffle(llvm::IRBuilderBase &B, llvm::Value *Word,

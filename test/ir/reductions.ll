@@ -64,7 +64,6 @@
 ; RUN: %nvptx %s | %lower | FileCheck %s --check-prefixes=SIZE,NVPTX -DWARP=32 -DEND=6 -DSLOTS=8
 ; RUN: %variant(cdna) | %amdgpu - | %lower | FileCheck %s --check-prefixes=SIZE,AMDGPU -DWARP=64 -DEND=7 -DSLOTS=4
 ; RUN: %variant(rdna) | %amdgpu - | %lower | FileCheck %s --check-prefixes=SIZE,AMDGPU -DWARP=32 -DEND=6 -DSLOTS=8
-; RUN: %variant(rdna-wide) | %amdgpu - | %lower | FileCheck %s --check-prefixes=SIZE,AMDGPU -DWARP=64 -DEND=7 -DSLOTS=4
 ; SIZE: @kernel_partials_{{.*}} = internal addrspace(3) global {{\[}}[[SLOTS]] x i32]
 ; SIZE: [[LANE:%.+]] = urem i32 %thread, [[WARP]]
 ; SIZE: [[DISTANCE:%.+]] = lshr i32 [[WARP]], [[ROUND:%.+]]
@@ -93,6 +92,8 @@
 ; DEFINE: %{refused} = %nvptx - > %t.ll && %unchanged(slipstream) && FileCheck %s --input-file=%t.remarks --implicit-check-not=remark: --check-prefix
 ; RUN: %variant(large) | %{refused} LARGE
 ; LARGE: remark: {{.*}} reduce at most 2 MiB, {{.*}} [LargeReduction]
+; RUN: %variant(rdna-wide) | %amdgpu - | %lower | FileCheck %s --check-prefix=WIDE
+; WIDE: remark: {{.*}} remove -mwavefrontsize64 [WideWaves]
 ; RUN: %variant(variable-size) | %{refused} MALFORMED
 ; RUN: %variant(null-helper) | %{refused} MALFORMED
 ; RUN: %variant(external-helper) | %{refused} MALFORMED

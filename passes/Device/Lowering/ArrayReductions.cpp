@@ -6,6 +6,7 @@
 
 #include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/ArrayCopies.h"
+#include "Device/Lowering/Building.h"
 #include "Device/Lowering/League.h"
 #include "Device/Lowering/OrderedUpdates.h"
 #include "Device/Lowering/Reductions.h"
@@ -131,10 +132,11 @@ static bool hasCommonOriginal(const ReductionVariable &V, CallInst &Call,
 /// Returns whether there is room for all copies and records.
 static bool placeCopies(ArrayPlan &Plan, CallInst &Call,
                         const KernelModel &Model, const DominatorTree &DT) {
-  // A kernel with shared variables of the program's observes the mapping.
+  // A kernel whose helpers have shared variables observes the mapping.
+  auto Own = findSharedVariables(*Model.Kernel);
   uint64_t Shared = 0, RecordSize = 0;
-  for (const GlobalVariable &GV : Call.getModule()->globals())
-    if (Model.ObservesMapping &&
+  for (GlobalVariable &GV : Call.getModule()->globals())
+    if ((Model.ObservesMapping || Own.contains(&GV)) &&
         GV.getAddressSpace() == GPUTarget::SharedAddressSpace)
       Shared += Call.getDataLayout().getTypeAllocSize(GV.getValueType());
 

@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/Building.h"
+#include "OpenMP/Kernel.h"
 #include "Target/GPUTarget.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -28,7 +30,7 @@ Value *slipstream::createSlot(IRBuilderBase &B, Type *Ty,
   return Entry.CreateAddrSpaceCast(Slot, Entry.getPtrTy());
 }
 
-static constexpr StringLiteral UnprotectedAttribute = "slipstream-unprotected";
+static constexpr StringLiteral OwnAttribute = "slipstream-own";
 
 GlobalVariable *slipstream::createSharedVariable(Module &M, Type *Ty,
                                                  const Twine &Name) {
@@ -36,24 +38,35 @@ GlobalVariable *slipstream::createSharedVariable(Module &M, Type *Ty,
       M, Ty, /*isConstant=*/false, GlobalValue::InternalLinkage,
       UndefValue::get(Ty), Name, nullptr, GlobalValue::NotThreadLocal,
       GPUTarget::SharedAddressSpace);
-  Variable->addAttribute(UnprotectedAttribute);
+  Variable->addAttribute(OwnAttribute);
   return Variable;
 }
 
+SmallSetVector<GlobalVariable *, 4>
+slipstream::findSharedVariables(Function &Kernel) {
+  SmallSetVector<GlobalVariable *, 4> Variables;
+  for (Instruction &I : instructions(Kernel))
+    for (Value *Operand : I.operands())
+      if (GlobalVariable *Variable = getSharedVariable(*Operand))
+        Variables.insert(Variable);
+  return Variables;
+}
+
 void slipstream::protectSharedVariables(Module &M) {
-  SmallVector<GlobalValue *> Used;
+  SetVector<GlobalValue *> Used;
+  for (Function &F : make_filter_range(M, isLowered))
+    for (GlobalVariable *Variable : findSharedVariables(F))
+      Used.insert(Variable);
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
-    if (!Variable.hasAttribute(UnprotectedAttribute))
+    if (!Variable.hasAttribute(OwnAttribute))
       continue;
     Variable.setAttributes({});
     Variable.removeDeadConstantUsers();
     if (Variable.use_empty())
       Variable.eraseFromParent();
-    else
-      Used.push_back(&Variable);
   }
   if (!Used.empty())
-    appendToCompilerUsed(M, Used);
+    appendToCompilerUsed(M, Used.getArrayRef());
 }
 
 Value *slipstream::createUMin(IRBuilderBase &B, Value *X, Value *Y) {

@@ -13,6 +13,7 @@
 #ifndef SLIPSTREAM_DEVICE_LOWERING_BUILDING_H
 #define SLIPSTREAM_DEVICE_LOWERING_BUILDING_H
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -26,8 +27,12 @@ llvm::Value *createSlot(llvm::IRBuilderBase &B, llvm::Type *Ty,
 llvm::GlobalVariable *createSharedVariable(llvm::Module &M, llvm::Type *Ty,
                                            const llvm::Twine &Name);
 
-/// Erases those variables that are not used, and keeps stock openmp-opt from
-/// replacing a load of one by the value that the loading thread would store.
+/// The variables in shared memory that \p F itself refers to.
+llvm::SmallSetVector<llvm::GlobalVariable *, 4>
+findSharedVariables(llvm::Function &F);
+
+/// Erases the new variables that are not used. Keeps stock openmp-opt from
+/// replacing a load of shared memory by what the loading thread would store.
 void protectSharedVariables(llvm::Module &M);
 
 llvm::Value *createUMin(llvm::IRBuilderBase &B, llvm::Value *X, llvm::Value *Y);

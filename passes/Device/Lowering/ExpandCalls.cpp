@@ -113,6 +113,9 @@ void CallExpander::visitCall(CallInst &Call, const Team &T) {
   auto Use = Context.Uses.find(Callee);
   if (Use == Context.Uses.end())
     return;
+  // clang counts an `ordered simd` among the accesses that need no order.
+  if (isOrderedRegion(*Callee))
+    Call.setMetadata(LLVMContext::MD_access_group, nullptr);
   if (shouldInline(Call, *Callee, Use->second, T)) {
     for (CallInst *Inlined : inlineCall(Call))
       Worklist.push_back({Inlined, T});
@@ -126,9 +129,7 @@ bool CallExpander::shouldInline(const CallInst &Call, Function &Callee,
                                 const RuntimeUse &Use, const Team &T) {
   if (match(T.Level, m_Zero()) && Use.hasAny(KernelModel::OutlineFeatures))
     return true;
-  // As a call, an `ordered simd` keeps its loop on one thread.
-  if (!Model || !Call.getCalledFunction() ||
-      (Model->UsesLanes && isOrderedRegion(Callee)))
+  if (!Model || !Call.getCalledFunction())
     return false;
   bool Pays;
   if (match(T.Level, m_One())) {

@@ -128,22 +128,42 @@ void ScheduleLowering::restride(const LoopNest &Nest,
                                                {"llvm.loop.vectorize."}, {}));
 }
 
+/// Whether some local in memory may live from one iteration of \p L to the
+/// next.
+static bool mayCarryMemory(const Loop &L) {
+  auto StartsInLoop = [&](const User *U) {
+    return match(U, m_Intrinsic<Intrinsic::lifetime_start>()) &&
+           L.contains(cast<Instruction>(U));
+  };
+  return any_of(L.getHeader()->getParent()->getEntryBlock(),
+                [&](const Instruction &I) {
+                  return isa<AllocaInst>(I) && none_of(I.users(), StartsInLoop);
+                });
+}
+
 /// The runtime starts a region for each chunk, so each of a thread's iterations
 /// finds fresh `firstprivate` values. Programs come to rely on that, as when
-/// they advance a pointer that the front end happens to pass by value.
+/// they advance a pointer that the front end happens to pass by value. OpenMP
+/// also lets all such values be carried, but not just some.
 static void refreshPrivateValues(const LoopNest &Nest) {
   Loop &L = *Nest.Iterations.L;
+  SmallVector<PHINode *> Carried;
+  for (PHINode &Phi : L.getHeader()->phis())
+    if (!is_contained(Nest.Indices, &Phi))
+      Carried.push_back(&Phi);
+  auto IsResult = [&](PHINode *Phi) {
+    return any_of(Phi->users(),
+                  [&](User *U) { return !L.contains(cast<Instruction>(U)); });
+  };
   // In optimized code, a phi need not be a variable of the source.
-  if (Nest.Iterations.testsAtBottom())
+  if (Nest.Iterations.testsAtBottom() || any_of(Carried, IsResult) ||
+      mayCarryMemory(L))
     return;
-  for (PHINode &Phi : make_early_inc_range(L.getHeader()->phis()))
-    if (!is_contained(Nest.Indices, &Phi) && all_of(Phi.users(), [&](User *U) {
-          return L.contains(cast<Instruction>(U));
-        })) {
-      Phi.replaceAllUsesWith(
-          Phi.getIncomingValueForBlock(L.getLoopPreheader()));
-      Phi.eraseFromParent();
-    }
+  for (PHINode *Phi : Carried) {
+    Phi->replaceAllUsesWith(
+        Phi->getIncomingValueForBlock(L.getLoopPreheader()));
+    Phi->eraseFromParent();
+  }
 }
 
 void ScheduleLowering::flatten(const ForLoop &For) {

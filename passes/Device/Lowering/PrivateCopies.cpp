@@ -342,10 +342,13 @@ bool slipstream::fuseReductions(CallInst &Threads, CallInst &Teams,
       !onlyCollect(Outer, Threads, Teams, DT))
     return false;
 
-  // A destructor, which comes after the reduction, needs a copy of its own.
+  // A destructor, which comes after the reduction, needs a copy of its own, and
+  // so does a construct that starts afresh at each trip of a loop.
+  LoopInfo LI(DT);
   SmallVector<std::pair<ReductionVariable *, AllocaInst *>> Merges;
   for (auto [From, To] : zip(Inner, Outer))
-    if (From.Init && getObject(From.Final->Dest) == To.Copy &&
+    if (From.Init && !LI.getLoopFor(From.Init->Entry->getParent()) &&
+        getObject(From.Final->Dest) == To.Copy &&
         From.getSize() == To.getSize() &&
         none_of(From.Accesses,
                 [&](Instruction *I) { return DT.dominates(&Threads, I); }))

@@ -125,16 +125,6 @@ Function *slipstream::createWarpTeamsTest(const KernelModel &Model,
   return nullptr;
 }
 
-static SmallSetVector<GlobalVariable *, 4>
-findSharedVariables(Function &Kernel) {
-  SmallSetVector<GlobalVariable *, 4> Variables;
-  for (Instruction &I : instructions(Kernel))
-    for (Value *Operand : I.operands())
-      if (GlobalVariable *Variable = getSharedVariable(*Operand))
-        Variables.insert(Variable);
-  return Variables;
-}
-
 static uint64_t getSliceSize(const GlobalVariable &Variable) {
   const DataLayout &DL = Variable.getDataLayout();
   return alignTo(DL.getTypeAllocSize(Variable.getValueType()),

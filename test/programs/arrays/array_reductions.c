@@ -109,6 +109,19 @@ static void sections(int first, int n) {
   free(sums);
 }
 
+// Each run of the inner construct starts with a fresh copy.
+static void construct_in_a_loop(void) {
+  int a[64] = {0};
+#pragma omp target teams num_teams(1) thread_limit(64) reduction(+ : a)
+#pragma omp parallel
+  for (int t = 0; t < 3; t++) {
+#pragma omp for reduction(+ : a)
+    for (int i = 0; i < 64; i++)
+      a[i] = 1;
+  }
+  CHECK(a[5] == 3);
+}
+
 int main(void) {
   for (int i = 0; i < N; i++)
     keys[i] = i < 100 ? 3 : (i * i + i / 3) % Bins;
@@ -119,5 +132,6 @@ int main(void) {
   constructs();
   sections(0, 0);
   sections(Bins + 3, N);
+  construct_in_a_loop();
   return ok();
 }

@@ -110,6 +110,21 @@ static void advanced_pointer(void) {
     CHECK(values[i] == i);
 }
 
+// Private variables must be all fresh or all carried.
+static void state_in_memory_and_registers(void) {
+  int ready = 0, table[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+#pragma omp target teams distribute parallel for num_teams(2) thread_limit(32) \
+    firstprivate(ready, table) map(from : out)
+  for (int i = 0; i < capacity; i++) {
+    for (int k = 0; k < 8 && !ready; k++)
+      table[k] *= 10;
+    ready = 1;
+    out[i] = table[i % 8];
+  }
+  for (int i = 0; i < capacity; i++)
+    CHECK(out[i] == 10 * (i % 8 + 1));
+}
+
 int main(void) {
   const int counts[] = {1, 32, 129, capacity};
   for (int k = 0; k < 4; k++) {
@@ -118,5 +133,6 @@ int main(void) {
     loop_variables(counts[k]);
   }
   advanced_pointer();
+  state_in_memory_and_registers();
   return ok();
 }

@@ -40,10 +40,23 @@ static void regions_of_two_sizes(int threads, int parallel) {
   }
 }
 
+// The idle lanes of the first warp are needed to reduce across teams.
+static void barrier_before_teams_reduction(int parallel) {
+  int sum = 0, teams = 0;
+#pragma omp target teams num_teams(2) thread_limit(128)                        \
+    reduction(+ : sum, teams)
+#pragma omp parallel if (parallel)
+#pragma omp for reduction(+ : sum, teams)
+  for (int i = 0; i < 128; i++)
+    sum += i, teams += !i;
+  CHECK(teams > 0 && sum == teams * 8128);
+}
+
 int main(void) {
   static const int sizes[] = {1, 31, 40, 64, 127, 128, 500};
   for (int k = 0; k < 7; k++)
     regions_of_two_sizes(sizes[k], 1);
   regions_of_two_sizes(64, 0);
+  barrier_before_teams_reduction(0);
   return ok();
 }
