@@ -1,4 +1,5 @@
 add_library(SlipstreamPasses STATIC
+  Analysis/ControlVariables.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
   Analysis/RuntimeUse.cpp
@@ -33,9 +34,12 @@ add_library(SlipstreamPasses STATIC
   Device/Memory/OverlapCheck.cpp
   Device/PromoteAccumulators.cpp
   Device/ReadOnlyLoads.cpp
+  Host/ForwardICVs.cpp
+  Host/MergeQueries.cpp
   Host/ShapeLaunches.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp
+  OpenMP/Queries.cpp
   OpenMP/Runtime.cpp
   OpenMP/Summary.cpp
   Support/Parameters.cpp

@@ -9,15 +9,18 @@
 #include "Device/GlobalPointers.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
+#include "Host/MergeQueries.h"
 #include "Host/ShapeLaunches.h"
 #include "OpenMP/Kernel.h"
+#include "OpenMP/Queries.h"
 
 using namespace llvm;
 using namespace slipstream;
 
 ParameterTable PipelineOptions::parameters() {
-  ParameterTable Table = {{"level", Parameter::Level{&Level},
-                           "O0 does nothing; Os and Oz only lower kernels"}};
+  ParameterTable Table = {
+      {"level", Parameter::Level{&Level},
+       "O0 does nothing; on a device, Os and Oz only lower kernels"}};
   Table.append(Lowering.parameters());
   Table.append({{"carry-divisions", Parameter::Flag{&CarryDivisions},
                  "run slip-carry-divisions"},
@@ -27,6 +30,13 @@ ParameterTable PipelineOptions::parameters() {
                  "run slip-promote-accumulators"},
                 {"read-only-loads", Parameter::Flag{&ReadOnlyLoads},
                  "run slip-read-only-loads"},
+                {"forward-icvs", Parameter::Flag{&ForwardICVs},
+                 "run slip-forward-icvs"}});
+  Table.append(Forwarding.parameters());
+  Table.append({{"merge-queries", Parameter::Flag{&MergeQueries},
+                 "run slip-merge-queries"},
+                {"upstream", Parameter::Flag{&Upstream},
+                 "let a default pipeline run openmp-opt on host code too"},
                 {"help", Parameter::Flag{&Help}, "print this list"}});
   return Table;
 }
@@ -45,6 +55,16 @@ void PipelineOptions::addMemoryPasses(ModulePassManager &Passes) const {
     Passes.addPass(createModuleToFunctionPassAdaptor(ReadOnlyLoadsPass()));
 }
 
+void PipelineOptions::addEarlyHostPasses(ModulePassManager &Passes) const {
+  if (ForwardICVs && Level != OptimizationLevel::O0)
+    Passes.addPass(ForwardICVsPass(Forwarding));
+}
+
+void PipelineOptions::addLateHostPasses(FunctionPassManager &Passes) const {
+  if (MergeQueries && Level != OptimizationLevel::O0)
+    Passes.addPass(MergeQueriesPass());
+}
+
 static void printHelp(raw_ostream &OS) {
   OS << "Slipstream's passes; separate parameters by ';'\n\n";
 #define MODULE_PASS_WITH_PARAMS(NAME, CLASS, OPTIONS, HELP)                    \
@@ -52,6 +72,7 @@ static void printHelp(raw_ostream &OS) {
   printParameterHelp(OS, OPTIONS().parameters());
 #define MODULE_PASS(NAME, CLASS, HELP) OS << NAME ": " HELP "\n";
 #define FUNCTION_PASS MODULE_PASS
+#define VETO_PASS MODULE_PASS
 #include "PassRegistry.def"
 }
 
@@ -66,6 +87,13 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (getKernels(M).empty()) {
     if (Options.Lowering.Summary)
       Passes.addPass(ShapeLaunchesPass());
+    if (isHostModule(M)) {
+      Options.addEarlyHostPasses(Passes);
+      FunctionPassManager Late;
+      Options.addLateHostPasses(Late);
+      if (!Late.isEmpty())
+        Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Late)));
+    }
     return Passes.run(M, MAM);
   }
   Passes.addPass(LowerKernelsPass(Options.Lowering));

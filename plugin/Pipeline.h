@@ -13,6 +13,7 @@
 #define SLIPSTREAM_PLUGIN_PIPELINE_H
 
 #include "Device/LowerKernels.h"
+#include "Host/ForwardICVs.h"
 #include "Support/Parameters.h"
 #include "llvm/IR/PassManager.h"
 
@@ -26,11 +27,23 @@ struct PipelineOptions {
   bool GlobalPointers = true;
   bool PromoteAccumulators = true;
   bool ReadOnlyLoads = true;
+  bool ForwardICVs = true;
+  ForwardICVsOptions Forwarding;
+  bool MergeQueries = true;
+  bool Upstream = false;
   bool Help = false;
 
   ParameterTable parameters();
   /// Adds the passes on memory accesses that the flags and the level ask for.
   void addMemoryPasses(llvm::ModulePassManager &Passes) const;
+  /// The same for the host's passes that look across calls, and for those that
+  /// gain from inlining. Each leaves other modules alone.
+  void addEarlyHostPasses(llvm::ModulePassManager &Passes) const;
+  void addLateHostPasses(llvm::FunctionPassManager &Passes) const;
+
+  bool skipsUpstream() const {
+    return !Upstream && Level != llvm::OptimizationLevel::O0;
+  }
 };
 
 class SlipstreamPass : public llvm::PassInfoMixin<SlipstreamPass> {

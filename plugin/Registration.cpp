@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Registration.h"
+#include "Analysis/ControlVariables.h"
 #include "Analysis/KernelModel.h"
 #include "Analysis/RuntimeUse.h"
 #include "Device/CarryDivisions.h"
@@ -12,7 +13,10 @@
 #include "Device/LowerKernels.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
+#include "Host/ForwardICVs.h"
+#include "Host/MergeQueries.h"
 #include "Host/ShapeLaunches.h"
+#include "Upstream.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/WithColor.h"
 
@@ -56,9 +60,14 @@ static bool parseCGSCCPass(StringRef Text, CGSCCPassManager &Passes,
 }
 
 static bool parseModulePass(StringRef Text, ModulePassManager &Passes,
-                            InnerPipeline Inner) {
+                            InnerPipeline Inner, const UpstreamVeto &Veto) {
   if (!Inner.empty())
     return false;
+#define VETO_PASS(NAME, CLASS, HELP)                                           \
+  if (Text == (NAME)) {                                                        \
+    Passes.addPass(CLASS(Veto));                                               \
+    return true;                                                               \
+  }
 #define MODULE_PASS_WITH_PARAMS(NAME, CLASS, OPTIONS, HELP)                    \
   if (PassBuilder::checkParametrizedPassName(Text, NAME))                      \
     return addPassWithParameters<CLASS, OPTIONS>(Text, NAME, Passes);
@@ -88,7 +97,70 @@ static void registerPassNames(PassInstrumentationCallbacks &Callbacks) {
   Callbacks.addClassToPassName(CLASS::name(), NAME);
 #define FUNCTION_PASS(NAME, CLASS, ...)                                        \
   Callbacks.addClassToPassName(CLASS::name(), NAME);
+#define VETO_PASS(NAME, CLASS, ...)                                            \
+  Callbacks.addClassToPassName(CLASS::name(), NAME);
 #include "PassRegistry.def"
+}
+
+template <typename PassT>
+static void prependPass(ModulePassManager &Passes, PassT Pass) {
+  ModulePassManager Later = std::exchange(Passes, ModulePassManager());
+  Passes.addPass(std::move(Pass));
+  Passes.addPass(std::move(Later));
+}
+
+/// \p Defaults, for a pipeline that is being built at \p Level.
+static PipelineOptions getOptions(const PipelineOptions &Defaults,
+                                  OptimizationLevel Level) {
+  PipelineOptions Options = Defaults;
+  if (!Options.Level || Level == OptimizationLevel::O0)
+    Options.Level = Level;
+  return Options;
+}
+
+/// Puts the host's passes where upstream has its own, and skips those.
+static void registerHostPasses(PassBuilder &PB, const PipelineOptions &Defaults,
+                               const UpstreamVeto &Veto) {
+  auto Skip = [&Defaults, Veto](ModulePassManager &Passes,
+                                OptimizationLevel Level, auto...) {
+    // ThinLTO's link has no extension point ahead of `openmp-opt`.
+    if (getOptions(Defaults, Level).skipsUpstream())
+      prependPass(Passes, SkipUpstreamPass(Veto));
+  };
+  auto Allow = [&Defaults, Veto](ModulePassManager &Passes,
+                                 OptimizationLevel Level, auto...) {
+    if (getOptions(Defaults, Level).skipsUpstream())
+      Passes.addPass(AllowUpstreamPass(Veto));
+  };
+  PB.registerPipelineEarlySimplificationEPCallback(Skip);
+  PB.registerOptimizerLastEPCallback(Allow);
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(Skip);
+  PB.registerFullLinkTimeOptimizationLastEPCallback(Allow);
+
+  // Locals are in registers by now, and constants are about to be propagated.
+  PB.registerPipelineEarlySimplificationEPCallback(
+      [&Defaults](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+        getOptions(Defaults, Level).addEarlyHostPasses(Passes);
+      });
+  // After inlining, and before the passes on loops.
+  PB.registerCGSCCOptimizerLateEPCallback(
+      [&Defaults](CGSCCPassManager &Passes, OptimizationLevel Level) {
+        FunctionPassManager Late;
+        getOptions(Defaults, Level).addLateHostPasses(Late);
+        if (!Late.isEmpty())
+          Passes.addPass(createCGSCCToFunctionPassAdaptor(std::move(Late)));
+      });
+  // A full link has only the peephole point there, which a compile also has.
+  auto InLink = std::make_shared<bool>(false);
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [InLink](ModulePassManager &, OptimizationLevel) { *InLink = true; });
+  PB.registerFullLinkTimeOptimizationLastEPCallback(
+      [InLink](ModulePassManager &, OptimizationLevel) { *InLink = false; });
+  PB.registerPeepholeEPCallback([&Defaults, InLink](FunctionPassManager &Passes,
+                                                    OptimizationLevel Level) {
+    if (*InLink)
+      getOptions(Defaults, Level).addLateHostPasses(Passes);
+  });
 }
 
 void slipstream::registerSlipstream(PassBuilder &PB,
@@ -103,33 +175,33 @@ void slipstream::registerSlipstream(PassBuilder &PB,
 #define MODULE_ANALYSIS(NAME, CLASS) MAM.registerPass([] { return CLASS(); });
 #include "PassRegistry.def"
   });
-  PB.registerPipelineParsingCallback(parseModulePass);
+  UpstreamVeto Veto =
+      registerUpstreamVeto(PB.getPassInstrumentationCallbacks());
+  PB.registerPipelineParsingCallback(
+      [Veto](StringRef Text, ModulePassManager &Passes, InnerPipeline Inner) {
+        return parseModulePass(Text, Passes, Inner, Veto);
+      });
   PB.registerPipelineParsingCallback(parseCGSCCPass);
   PB.registerPipelineParsingCallback(parseFunctionPass);
 
-  auto GetOptions = [&Defaults](OptimizationLevel Level) {
-    PipelineOptions Options = Defaults;
-    if (!Options.Level || Level == OptimizationLevel::O0)
-      Options.Level = Level;
-    return Options;
-  };
+  registerHostPasses(PB, Defaults, Veto);
   // The start of a compile and of a link are the two places where the runtime's
   // calls still show the program's structure: neither has inlined them yet.
   PB.registerPipelineStartEPCallback(
-      [GetOptions](ModulePassManager &Passes, OptimizationLevel Level) {
-        PipelineOptions Options = GetOptions(Level);
+      [&Defaults](ModulePassManager &Passes, OptimizationLevel Level) {
+        PipelineOptions Options = getOptions(Defaults, Level);
         Options.GlobalPointers = false;
         Options.PromoteAccumulators = false;
         Options.ReadOnlyLoads = false;
+        Options.ForwardICVs = false;
+        Options.MergeQueries = false;
         // Ahead of the target's own passes: in LLVM 19, those of NVPTX cache
         // the launch bounds that lowering changes.
-        ModulePassManager Earlier = std::exchange(Passes, ModulePassManager());
-        Passes.addPass(SlipstreamPass(std::move(Options)));
-        Passes.addPass(std::move(Earlier));
+        prependPass(Passes, SlipstreamPass(std::move(Options)));
       });
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [GetOptions](ModulePassManager &Passes, OptimizationLevel Level) {
-        PipelineOptions Options = GetOptions(Level);
+      [&Defaults](ModulePassManager &Passes, OptimizationLevel Level) {
+        PipelineOptions Options = getOptions(Defaults, Level);
         // The host's code is compiled by now.
         Options.Lowering.Summary = false;
         Passes.addPass(SlipstreamPass(std::move(Options)));
@@ -137,6 +209,7 @@ void slipstream::registerSlipstream(PassBuilder &PB,
   // In a compile, memory accesses wait until helpers are inlined and the
   // shortest loops are gone. The others are not unrolled yet.
   PB.registerOptimizerEarlyEPCallback(
-      [GetOptions](ModulePassManager &Passes, OptimizationLevel Level,
-                   auto...) { GetOptions(Level).addMemoryPasses(Passes); });
+      [&Defaults](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+        getOptions(Defaults, Level).addMemoryPasses(Passes);
+      });
 }

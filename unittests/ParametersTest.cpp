@@ -64,6 +64,13 @@ TEST(Parameters, TheFlagsAndTheLevelDecideOnMemoryPasses) {
     EXPECT_FALSE(AddsAny(Text)) << Text.str();
 }
 
+TEST(Parameters, UpstreamIsSkippedUnlessKeptOrAtO0) {
+  for (StringRef Text : {"", "O1", "Oz", "upstream;no-upstream"})
+    EXPECT_TRUE(parse(Text).skipsUpstream()) << Text.str();
+  for (StringRef Text : {"upstream", "O0"})
+    EXPECT_FALSE(parse(Text).skipsUpstream()) << Text.str();
+}
+
 TEST(Parameters, ForgivesSpacesCaseAndEmptyItems) {
   EXPECT_EQ(print(parse(" o3 ;; NO-Flatten;\tStack-Limit = 64 ; skip= Foo ;")),
             print(parse("O3;no-flatten;stack-limit=64;skip=Foo")));

@@ -1,0 +1,33 @@
+; The host's runtime, and the flag that marks host code.
+declare i32 @__kmpc_global_thread_num(ptr)
+declare void @__kmpc_barrier(ptr, i32)
+declare void @__kmpc_fork_call(ptr, i32, ptr, ...)
+declare void @__kmpc_serialized_parallel(ptr, i32)
+declare void @__kmpc_end_serialized_parallel(ptr, i32)
+declare ptr @__kmpc_omp_task_alloc(ptr, i32, i32, i64, i64, ptr)
+declare void @__kmpc_omp_task_begin_if0(ptr, i32, ptr)
+declare void @__kmpc_omp_task_complete_if0(ptr, i32, ptr)
+declare void @__kmpc_unheard_of()
+declare i32 @omp_get_default_device()
+declare i32 @omp_get_dynamic()
+declare i32 @omp_get_level()
+declare i32 @omp_get_max_active_levels()
+declare i32 @omp_get_max_threads()
+declare void @omp_get_partition_place_nums(ptr)
+declare i32 @omp_get_team_size(i32)
+declare double @omp_get_wtime()
+declare i32 @omp_in_final()
+declare i32 @omp_pause_resource_all(i32)
+declare void @omp_set_default_device(i32)
+declare void @omp_set_dynamic(i32)
+declare void @omp_set_max_active_levels(i32)
+declare void @omp_set_nested(i32)
+declare void @omp_set_num_threads(i32)
+
+declare void @unknown()
+declare void @use(i32) memory(argmem: readwrite)
+declare i32 @setjmp(ptr) returns_twice memory(argmem: readwrite)
+declare i32 @personality(...)
+
+!llvm.module.flags = !{!1000}
+!1000 = !{i32 7, !"openmp", i32 51}
