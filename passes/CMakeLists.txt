@@ -34,6 +34,7 @@ add_library(SlipstreamPasses STATIC
   Device/Memory/OverlapCheck.cpp
   Device/PromoteAccumulators.cpp
   Device/ReadOnlyLoads.cpp
+  Host/AnnotateRuntime.cpp
   Host/ForwardICVs.cpp
   Host/MergeQueries.cpp
   Host/ShapeLaunches.cpp

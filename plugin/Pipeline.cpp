@@ -9,6 +9,7 @@
 #include "Device/GlobalPointers.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
+#include "Host/AnnotateRuntime.h"
 #include "Host/MergeQueries.h"
 #include "Host/ShapeLaunches.h"
 #include "OpenMP/Kernel.h"
@@ -30,6 +31,8 @@ ParameterTable PipelineOptions::parameters() {
                  "run slip-promote-accumulators"},
                 {"read-only-loads", Parameter::Flag{&ReadOnlyLoads},
                  "run slip-read-only-loads"},
+                {"annotate-runtime", Parameter::Flag{&AnnotateRuntime},
+                 "run slip-annotate-runtime"},
                 {"forward-icvs", Parameter::Flag{&ForwardICVs},
                  "run slip-forward-icvs"}});
   Table.append(Forwarding.parameters());
@@ -56,7 +59,11 @@ void PipelineOptions::addMemoryPasses(ModulePassManager &Passes) const {
 }
 
 void PipelineOptions::addEarlyHostPasses(ModulePassManager &Passes) const {
-  if (ForwardICVs && Level != OptimizationLevel::O0)
+  if (Level == OptimizationLevel::O0)
+    return;
+  if (AnnotateRuntime)
+    Passes.addPass(AnnotateRuntimePass());
+  if (ForwardICVs)
     Passes.addPass(ForwardICVsPass(Forwarding));
 }
 

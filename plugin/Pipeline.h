@@ -27,6 +27,7 @@ struct PipelineOptions {
   bool GlobalPointers = true;
   bool PromoteAccumulators = true;
   bool ReadOnlyLoads = true;
+  bool AnnotateRuntime = true;
   bool ForwardICVs = true;
   ForwardICVsOptions Forwarding;
   bool MergeQueries = true;

@@ -13,6 +13,7 @@
 #include "Device/LowerKernels.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
+#include "Host/AnnotateRuntime.h"
 #include "Host/ForwardICVs.h"
 #include "Host/MergeQueries.h"
 #include "Host/ShapeLaunches.h"
@@ -193,6 +194,7 @@ void slipstream::registerSlipstream(PassBuilder &PB,
         Options.GlobalPointers = false;
         Options.PromoteAccumulators = false;
         Options.ReadOnlyLoads = false;
+        Options.AnnotateRuntime = false;
         Options.ForwardICVs = false;
         Options.MergeQueries = false;
         // Ahead of the target's own passes: in LLVM 19, those of NVPTX cache

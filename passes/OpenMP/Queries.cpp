@@ -16,6 +16,15 @@ bool slipstream::isHostModule(const Module &M) {
   return M.getModuleFlag("openmp") && !M.getModuleFlag("openmp-device");
 }
 
+bool slipstream::isUserRoutine(const Function &F) {
+  static constexpr StringLiteral Names[] = {
+#define OMP_RTL(ENUM, NAME, ...) NAME,
+#include "llvm/Frontend/OpenMP/OMPKinds.def"
+  };
+  return F.isDeclaration() && F.getName().starts_with("omp_") &&
+         is_contained(Names, F.getName());
+}
+
 /// Empty unless \p Call goes to a declaration.
 static StringRef getRoutineName(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();

@@ -24,6 +24,9 @@ namespace slipstream {
 /// x86-64 offload target.
 bool isHostModule(const llvm::Module &M);
 
+/// Whether \p F declares a routine of `omp.h` that LLVM knows.
+bool isUserRoutine(const llvm::Function &F);
+
 /// The parts of the runtime's state. A call that may change one may also change
 /// those before it.
 enum class HostState {

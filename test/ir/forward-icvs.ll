@@ -20,7 +20,7 @@
 ; PRINT: clobbered: default-device-var unknown
 
 ; RUN: sed 's/"openmp"/"other"/' %t.in > %t.ll && %unchanged(slip-forward-icvs)
-; RUN: cp %t.in %t.ll && %unchanged(slipstream<no-forward-icvs;no-merge-queries>)
+; RUN: cp %t.in %t.ll && %unchanged(slipstream<no-annotate-runtime;no-forward-icvs;no-merge-queries>)
 
 ; CHECK-LABEL: @threads(
 ; CHECK: @use(i32 8)

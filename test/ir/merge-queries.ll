@@ -9,7 +9,7 @@
 ; Other modules stay as they are.
 ; RUN: cat %S/Inputs/libomp.ll %s | sed 's/"openmp"/"other"/' > %t.ll && %unchanged(slip-merge-queries)
 ; RUN: cat %S/Inputs/libomp.ll %s > %t.ll && %unchanged(slipstream<O0>)
-; RUN: %unchanged(slipstream<no-merge-queries>)
+; RUN: %unchanged(slipstream<no-annotate-runtime;no-merge-queries>)
 
 ; CHECK-LABEL: @repeated(
 ; CHECK: %a = call i32 @omp_get_level()

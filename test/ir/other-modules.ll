@@ -1,5 +1,5 @@
-; Only OpenMP kernels for a GPU are touched, and nothing is said about the rest.
-; DEFINE: %{ignored} = %unchanged(slipstream,slip-lower-kernels) && count 0 < %t.remarks
+; Only OpenMP kernels for a GPU are lowered, and nothing is said about the rest.
+; DEFINE: %{ignored} = %unchanged(slipstream<no-annotate-runtime>,slip-lower-kernels) && count 0 < %t.remarks
 ; RUN: %nvptx %s | %lower | FileCheck %s
 ; CHECK: [Lowered]
 
