@@ -1,4 +1,5 @@
 add_library(SlipstreamPasses STATIC
+  Analysis/ControlVariables.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
   Analysis/RuntimeUse.cpp
@@ -34,9 +35,13 @@ add_library(SlipstreamPasses STATIC
   Device/PromoteAccumulators.cpp
   Device/ReadOnlyLoads.cpp
   Device/ShieldCalls.cpp
+  Host/AnnotateRuntime.cpp
+  Host/ForwardICVs.cpp
+  Host/MergeQueries.cpp
   Host/ShapeLaunches.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp
+  OpenMP/Queries.cpp
   OpenMP/Runtime.cpp
   OpenMP/Summary.cpp
   Support/Parameters.cpp
