@@ -1,6 +1,8 @@
 add_library(SlipstreamPasses STATIC
+  Analysis/Footprint.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
+  Analysis/RegionBody.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
   Device/CarryDivisions.cpp
@@ -33,7 +35,12 @@ add_library(SlipstreamPasses STATIC
   Device/Memory/OverlapCheck.cpp
   Device/PromoteAccumulators.cpp
   Device/ReadOnlyLoads.cpp
+  Host/DeleteRegions.cpp
+  Host/MergeRegions.cpp
+  Host/Merging/Plan.cpp
+  Host/Merging/Rewrite.cpp
   Host/ShapeLaunches.cpp
+  OpenMP/Fork.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp
   OpenMP/Runtime.cpp

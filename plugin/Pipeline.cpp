@@ -9,6 +9,8 @@
 #include "Device/GlobalPointers.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
+#include "Host/DeleteRegions.h"
+#include "Host/MergeRegions.h"
 #include "Host/ShapeLaunches.h"
 #include "OpenMP/Kernel.h"
 
@@ -27,6 +29,10 @@ ParameterTable PipelineOptions::parameters() {
                  "run slip-promote-accumulators"},
                 {"read-only-loads", Parameter::Flag{&ReadOnlyLoads},
                  "run slip-read-only-loads"},
+                {"delete-regions", Parameter::Flag{&DeleteRegions},
+                 "run slip-delete-regions"},
+                {"merge-regions", Parameter::Flag{&MergeRegions},
+                 "run slip-merge-regions"},
                 {"help", Parameter::Flag{&Help}, "print this list"}});
   return Table;
 }
@@ -43,6 +49,16 @@ void PipelineOptions::addMemoryPasses(ModulePassManager &Passes) const {
         createModuleToFunctionPassAdaptor(PromoteAccumulatorsPass()));
   if (ReadOnlyLoads)
     Passes.addPass(createModuleToFunctionPassAdaptor(ReadOnlyLoadsPass()));
+}
+
+void PipelineOptions::addRegionPasses(ModulePassManager &Passes) const {
+  OptimizationLevel Chosen = Level.value_or(OptimizationLevel::O2);
+  if (Chosen == OptimizationLevel::O0)
+    return;
+  if (DeleteRegions)
+    Passes.addPass(DeleteRegionsPass());
+  if (MergeRegions && !Chosen.isOptimizingForSize())
+    Passes.addPass(MergeRegionsPass());
 }
 
 static void printHelp(raw_ostream &OS) {
@@ -66,6 +82,7 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (getKernels(M).empty()) {
     if (Options.Lowering.Summary)
       Passes.addPass(ShapeLaunchesPass());
+    Options.addRegionPasses(Passes);
     return Passes.run(M, MAM);
   }
   Passes.addPass(LowerKernelsPass(Options.Lowering));

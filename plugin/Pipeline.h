@@ -26,11 +26,15 @@ struct PipelineOptions {
   bool GlobalPointers = true;
   bool PromoteAccumulators = true;
   bool ReadOnlyLoads = true;
+  bool DeleteRegions = true;
+  bool MergeRegions = true;
   bool Help = false;
 
   ParameterTable parameters();
   /// Adds the passes on memory accesses that the flags and the level ask for.
   void addMemoryPasses(llvm::ModulePassManager &Passes) const;
+  /// The same for the passes on the host's parallel regions.
+  void addRegionPasses(llvm::ModulePassManager &Passes) const;
 };
 
 class SlipstreamPass : public llvm::PassInfoMixin<SlipstreamPass> {

@@ -12,6 +12,8 @@
 #include "Device/LowerKernels.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
+#include "Host/DeleteRegions.h"
+#include "Host/MergeRegions.h"
 #include "Host/ShapeLaunches.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/WithColor.h"
@@ -121,6 +123,8 @@ void slipstream::registerSlipstream(PassBuilder &PB,
         Options.GlobalPointers = false;
         Options.PromoteAccumulators = false;
         Options.ReadOnlyLoads = false;
+        Options.DeleteRegions = false;
+        Options.MergeRegions = false;
         // Ahead of the target's own passes: in LLVM 19, those of NVPTX cache
         // the launch bounds that lowering changes.
         ModulePassManager Earlier = std::exchange(Passes, ModulePassManager());
@@ -136,7 +140,10 @@ void slipstream::registerSlipstream(PassBuilder &PB,
       });
   // In a compile, memory accesses wait until helpers are inlined and the
   // shortest loops are gone. The others are not unrolled yet.
-  PB.registerOptimizerEarlyEPCallback(
-      [GetOptions](ModulePassManager &Passes, OptimizationLevel Level,
-                   auto...) { GetOptions(Level).addMemoryPasses(Passes); });
+  PB.registerOptimizerEarlyEPCallback([GetOptions](ModulePassManager &Passes,
+                                                   OptimizationLevel Level,
+                                                   auto...) {
+    GetOptions(Level).addMemoryPasses(Passes);
+    GetOptions(Level).addRegionPasses(Passes);
+  });
 }
