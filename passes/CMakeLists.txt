@@ -1,7 +1,9 @@
 add_library(SlipstreamPasses STATIC
   Analysis/ControlVariables.cpp
+  Analysis/Footprint.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
+  Analysis/RegionBody.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
   Device/CarryDivisions.cpp
@@ -36,9 +38,14 @@ add_library(SlipstreamPasses STATIC
   Device/ReadOnlyLoads.cpp
   Device/ShieldCalls.cpp
   Host/AnnotateRuntime.cpp
+  Host/DeleteRegions.cpp
   Host/ForwardICVs.cpp
   Host/MergeQueries.cpp
+  Host/MergeRegions.cpp
+  Host/Merging/Plan.cpp
+  Host/Merging/Rewrite.cpp
   Host/ShapeLaunches.cpp
+  OpenMP/Fork.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp
   OpenMP/Queries.cpp

@@ -11,7 +11,9 @@
 #include "Device/ReadOnlyLoads.h"
 #include "Device/ShieldCalls.h"
 #include "Host/AnnotateRuntime.h"
+#include "Host/DeleteRegions.h"
 #include "Host/MergeQueries.h"
+#include "Host/MergeRegions.h"
 #include "Host/ShapeLaunches.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Queries.h"
@@ -24,23 +26,27 @@ ParameterTable PipelineOptions::parameters() {
       {"level", Parameter::Level{&Level},
        "O0 does nothing; on a device, Os and Oz only lower kernels"}};
   Table.append(Lowering.parameters());
-  Table.append({{"carry-divisions", Parameter::Flag{&CarryDivisions},
-                 "run slip-carry-divisions"},
-                {"shield-calls", Parameter::Flag{&ShieldCalls},
-                 "run slip-shield-calls"},
-                {"global-pointers", Parameter::Flag{&GlobalPointers},
-                 "run slip-global-pointers"},
-                {"promote-accumulators", Parameter::Flag{&PromoteAccumulators},
-                 "run slip-promote-accumulators"},
-                {"read-only-loads", Parameter::Flag{&ReadOnlyLoads},
-                 "run slip-read-only-loads"},
-                {"annotate-runtime", Parameter::Flag{&AnnotateRuntime},
-                 "run slip-annotate-runtime"},
-                {"forward-icvs", Parameter::Flag{&ForwardICVs},
-                 "run slip-forward-icvs"}});
+  Table.append(
+      {{"carry-divisions", Parameter::Flag{&CarryDivisions},
+        "run slip-carry-divisions"},
+       {"shield-calls", Parameter::Flag{&ShieldCalls}, "run slip-shield-calls"},
+       {"global-pointers", Parameter::Flag{&GlobalPointers},
+        "run slip-global-pointers"},
+       {"promote-accumulators", Parameter::Flag{&PromoteAccumulators},
+        "run slip-promote-accumulators"},
+       {"read-only-loads", Parameter::Flag{&ReadOnlyLoads},
+        "run slip-read-only-loads"},
+       {"annotate-runtime", Parameter::Flag{&AnnotateRuntime},
+        "run slip-annotate-runtime"},
+       {"forward-icvs", Parameter::Flag{&ForwardICVs},
+        "run slip-forward-icvs"}});
   Table.append(Forwarding.parameters());
   Table.append({{"merge-queries", Parameter::Flag{&MergeQueries},
                  "run slip-merge-queries"},
+                {"delete-regions", Parameter::Flag{&DeleteRegions},
+                 "run slip-delete-regions"},
+                {"merge-regions", Parameter::Flag{&MergeRegions},
+                 "run slip-merge-regions"},
                 {"upstream", Parameter::Flag{&Upstream},
                  "let a default pipeline run openmp-opt on host code too"},
                 {"help", Parameter::Flag{&Help}, "print this list"}});
@@ -79,6 +85,23 @@ void PipelineOptions::addLateHostPasses(FunctionPassManager &Passes) const {
     Passes.addPass(MergeQueriesPass());
 }
 
+void PipelineOptions::addRegionPasses(ModulePassManager &Passes) const {
+  OptimizationLevel Chosen = Level.value_or(OptimizationLevel::O2);
+  if (Chosen == OptimizationLevel::O0)
+    return;
+  if (DeleteRegions)
+    Passes.addPass(DeleteRegionsPass());
+  if (MergeRegions && !Chosen.isOptimizingForSize())
+    Passes.addPass(MergeRegionsPass());
+}
+
+void PipelineOptions::dropLaterPasses() {
+  for (bool *Runs : {&ShieldCalls, &GlobalPointers, &PromoteAccumulators,
+                     &ReadOnlyLoads, &AnnotateRuntime, &ForwardICVs,
+                     &MergeQueries, &DeleteRegions, &MergeRegions})
+    *Runs = false;
+}
+
 static void printHelp(raw_ostream &OS) {
   OS << "Slipstream's passes; separate parameters by ';'\n\n";
 #define MODULE_PASS_WITH_PARAMS(NAME, CLASS, OPTIONS, HELP)                    \
@@ -107,6 +130,7 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
       Options.addLateHostPasses(Late);
       if (!Late.isEmpty())
         Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Late)));
+      Options.addRegionPasses(Passes);
     }
     return Passes.run(M, MAM);
   }

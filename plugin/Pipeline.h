@@ -32,6 +32,8 @@ struct PipelineOptions {
   bool ForwardICVs = true;
   ForwardICVsOptions Forwarding;
   bool MergeQueries = true;
+  bool DeleteRegions = true;
+  bool MergeRegions = true;
   bool Upstream = false;
   bool Help = false;
 
@@ -42,6 +44,10 @@ struct PipelineOptions {
   /// gain from inlining. Each leaves other modules alone.
   void addEarlyHostPasses(llvm::ModulePassManager &Passes) const;
   void addLateHostPasses(llvm::FunctionPassManager &Passes) const;
+  /// The same for the passes on the host's parallel regions.
+  void addRegionPasses(llvm::ModulePassManager &Passes) const;
+  /// Turns off all of those, which a compile runs at later extension points.
+  void dropLaterPasses();
 
   bool skipsUpstream() const {
     return !Upstream && Level != llvm::OptimizationLevel::O0;

@@ -15,8 +15,10 @@
 #include "Device/ReadOnlyLoads.h"
 #include "Device/ShieldCalls.h"
 #include "Host/AnnotateRuntime.h"
+#include "Host/DeleteRegions.h"
 #include "Host/ForwardICVs.h"
 #include "Host/MergeQueries.h"
+#include "Host/MergeRegions.h"
 #include "Host/ShapeLaunches.h"
 #include "Upstream.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -192,12 +194,7 @@ void slipstream::registerSlipstream(PassBuilder &PB,
   PB.registerPipelineStartEPCallback(
       [&Defaults](ModulePassManager &Passes, OptimizationLevel Level) {
         PipelineOptions Options = getOptions(Defaults, Level);
-        Options.GlobalPointers = false;
-        Options.PromoteAccumulators = false;
-        Options.ReadOnlyLoads = false;
-        Options.AnnotateRuntime = false;
-        Options.ForwardICVs = false;
-        Options.MergeQueries = false;
+        Options.dropLaterPasses();
         // Ahead of the target's own passes: in LLVM 19, those of NVPTX cache
         // the launch bounds that lowering changes.
         prependPass(Passes, SlipstreamPass(std::move(Options)));
@@ -213,6 +210,8 @@ void slipstream::registerSlipstream(PassBuilder &PB,
   // shortest loops are gone. The others are not unrolled yet.
   PB.registerOptimizerEarlyEPCallback(
       [&Defaults](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
-        getOptions(Defaults, Level).addMemoryPasses(Passes);
+        PipelineOptions Options = getOptions(Defaults, Level);
+        Options.addMemoryPasses(Passes);
+        Options.addRegionPasses(Passes);
       });
 }
