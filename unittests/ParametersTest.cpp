@@ -56,11 +56,11 @@ TEST(Parameters, TheFlagsAndTheLevelDecideOnMemoryPasses) {
     parse(Text).addMemoryPasses(Passes);
     return !Passes.isEmpty();
   };
-  for (StringRef Text : {"", "O1", "O3", "no-promote-accumulators"})
+  for (StringRef Text : {"", "O1", "O3", "Os", "no-promote-accumulators"})
     EXPECT_TRUE(AddsAny(Text)) << Text.str();
   for (StringRef Text :
-       {"no-global-pointers;no-promote-accumulators;no-read-only-loads", "O0",
-        "Os", "Oz"})
+       {"O0", "Os;no-shield-calls", "Oz;no-shield-calls", "no-shield-calls;no-global-pointers;"
+       "no-promote-accumulators;no-read-only-loads"})
     EXPECT_FALSE(AddsAny(Text)) << Text.str();
 }
 

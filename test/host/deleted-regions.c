@@ -1,5 +1,5 @@
 // A deleted region leaves no request for threads behind.
-// RUN: %build -mllvm -openmp-opt-disable -Rpass=slip-delete %s -o %t 2>&1 | grep -F '[DeletedRegion]' | count 1
+// RUN: %build -Rpass=slip-delete %s -o %t 2>&1 | grep -F '[DeletedRegion]' | count 1
 // RUN: env OMP_WAIT_POLICY=passive OMP_NUM_THREADS=1 %t
 // RUN: env OMP_WAIT_POLICY=passive OMP_NUM_THREADS=2 %t
 // RUN: env OMP_WAIT_POLICY=passive OMP_NUM_THREADS=5 %t

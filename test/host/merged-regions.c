@@ -2,7 +2,7 @@
 // DEFINE: %{run} = env OMP_WAIT_POLICY=passive OMP_NUM_THREADS=1 %t \
 // DEFINE:   && env OMP_WAIT_POLICY=passive OMP_NUM_THREADS=2 %t \
 // DEFINE:   && env OMP_WAIT_POLICY=passive OMP_NUM_THREADS=5 %t
-// DEFINE: %{build} = %build -mllvm -openmp-opt-disable -fverify-intermediate-code \
+// DEFINE: %{build} = %build -fverify-intermediate-code \
 // DEFINE:   -Rpass=slip-merge -fno-caret-diagnostics %s -o %t
 // RUN: %{build} 2>&1 | FileCheck %s
 // RUN: %{run}

@@ -1,5 +1,5 @@
 // Regions merge among C++'s objects, and exceptions pass around the new one.
-// RUN: %build --driver-mode=g++ -g -mllvm -openmp-opt-disable -fverify-intermediate-code \
+// RUN: %build --driver-mode=g++ -g -fverify-intermediate-code \
 // RUN:   -Rpass=slip-merge -Rpass-missed=slip-merge -fno-caret-diagnostics %s -o %t 2>&1 | FileCheck %s
 // RUN: env OMP_WAIT_POLICY=passive OMP_NUM_THREADS=1 %t
 // RUN: env OMP_WAIT_POLICY=passive OMP_NUM_THREADS=2 %t

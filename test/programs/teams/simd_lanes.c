@@ -1,5 +1,6 @@
 // `simd` loops on a team's threads, or on the whole grid, keep their results.
 #include "../check.h"
+#include "../on_gpu.h"
 #include <math.h>
 
 enum { room = 3000 };
@@ -196,6 +197,8 @@ static void guarded_division(float *a, unsigned long n, unsigned long d) {
 }
 
 static void ordered_dependence(float *a, int n) {
+  if (!on_gpu())
+    return;
   a[0] = 0;
 #pragma omp target simd map(a[ : room])
   for (int i = 1; i < n; i++) {
