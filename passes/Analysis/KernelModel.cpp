@@ -319,10 +319,13 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
                             return ParallelCall(*Call).getNumThreadsClause();
                           });
   Model.MayUseLanes = !Reduces && mayUseLanes();
+  Model.MayUseGrid = MayWiden && Model.Environment.HasOneTeam &&
+                     !Model.HasDistribute && !Model.ObservesMapping;
   Model.Mapping = chooseMapping();
   if (Model.Mapping == TeamMapping::ThreadPerTeam) {
     Model.HasShortIterations = hasShortIterations();
-    Model.widenIfOneThread();
+    if (Model.Environment.MaxBlockSize == 1)
+      Model.widen();
   }
   // Idle lanes of the first warp help to reduce across teams.
   Model.IdleThreadsWait =
@@ -348,9 +351,7 @@ std::variant<KernelModel, Obstacle> slipstream::recognizeKernel(
   return Recognizer(Kernel, Uses, MayWiden).run();
 }
 
-void KernelModel::widenIfOneThread() {
-  if (Environment.MaxBlockSize != 1)
-    return;
+void KernelModel::widen() {
   Environment.MaxBlockSize = WideBlockSize;
   IsWidened = true;
 }
@@ -359,7 +360,8 @@ KernelModel KernelModel::withLanes() const {
   KernelModel Model = *this;
   Model.Mapping = TeamMapping::Leader;
   Model.UsesLanes = true;
-  Model.widenIfOneThread();
+  if (Environment.MaxBlockSize == 1)
+    Model.widen();
   return Model;
 }
 

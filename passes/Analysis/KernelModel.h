@@ -78,12 +78,14 @@ struct KernelModel {
   bool MayUseLanes = false;
   /// They do, under a leader.
   bool UsesLanes = false;
-  /// The host asks for one thread, but the code suits WideBlockSize.
+  /// There is one team, and they could use the whole grid.
+  bool MayUseGrid = false;
+  /// The code needs a launch of its own, with blocks of WideBlockSize.
   bool IsWidened = false;
 
   /// The model for when a team's threads run its `simd` loops.
   KernelModel withLanes() const;
-  void widenIfOneThread();
+  void widen();
 };
 
 /// \p MayWiden says that the host can be told to launch more threads.

@@ -184,7 +184,8 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   const auto &Uses = MAM.getResult<RuntimeUseAnalysis>(M);
 
   SmallVector<KernelModel> Models;
-  // For kernels that are launched with one thread, but could be given more.
+  // For kernels that are launched with one thread or team, but could be given
+  // more.
   DenseMap<const Function *, KernelModel> WideModels;
   for (Function *Kernel : getKernels(M)) {
     if (isFreeOfRuntime(*Kernel, Uses))
@@ -195,7 +196,8 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
       continue;
     }
     Models.push_back(std::get<KernelModel>(Decision));
-    if (!Options.Summary || Models.back().Environment.MaxBlockSize != 1)
+    const KernelEnvironment &Launch = Models.back().Environment;
+    if (!Options.Summary || (Launch.MaxBlockSize != 1 && !Launch.HasOneTeam))
       continue;
     Decision = decide(*Kernel, Uses, Options, /*MayWiden=*/true);
     if (const auto *Wide = std::get_if<KernelModel>(&Decision))

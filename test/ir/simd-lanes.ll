@@ -14,6 +14,11 @@
 ; GRID: select i1 %{{.+}}, i32 1, i32 %grid.size
 ; GRID: %counter = phi
 
+; So it does if the launch has a whole block, as with newer front ends.
+; RUN: %variant(block) | %{remark} BLOCK
+; BLOCK: threads of the whole grid [SpreadSimd]
+; BLOCK: define {{.*}} @kernel_grid1
+
 ; A forward dependence keeps the lanes of one block in step.
 ; RUN: %variant(forward) | %check-both --check-prefix=STEP
 ; STEP: threads of its team [SpreadSimd]
@@ -55,7 +60,9 @@
 ; ALONE: [LoweredSequential]
 ; ALONE-NOT: {{Simd|_wide|_grid|summary}}
 
-@environment = constant %environment { %configuration { i8 1, i8 1, i8 1, i32 1, i32 1,
+@environment = constant %environment { %configuration { i8 1, i8 1, i8 1, i32 1,
+  i32 1, ; unless block
+  ; if block: i32 128,
   i32 1, i32 1, ; unless teams
   ; if teams: i32 4, i32 4,
   i32 0, i32 0 }, ptr null, ptr null }

@@ -6,9 +6,9 @@
 ///
 /// \file
 /// Works out a lowered kernel's part of the summary. If the host launches it
-/// with one thread and it can use more, that takes a second kernel: the linker
-/// may pick another file's copy of the first, which would repeat its work on
-/// each thread.
+/// with one thread or team and it can use more, that takes a second kernel: the
+/// linker may pick another file's copy of the first, which would repeat its
+/// work on each thread.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -388,8 +388,7 @@ SimdOutcome slipstream::spreadSimdLoops(const KernelModel &Model,
     Pending.remove_if(
         [&](BasicBlock *BB) { return BB != L.getHeader() && L.contains(BB); });
     bool OverGrid =
-        Model.IsWidened && Model.Environment.HasOneTeam &&
-        !Model.HasDistribute &&
+        Model.MayUseGrid &&
         isAllOfKernel(*Simd, Kernel, FAM.getResult<AAManager>(Kernel));
     if (OverGrid)
       Outcome.Grid = guessTrips(L, SE);

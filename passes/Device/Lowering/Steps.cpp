@@ -138,6 +138,8 @@ LoweredKernel ModuleLowering::plan(const KernelModel &Model) {
   Plan.Simd = Trial;
   if (Trial.usesLanes())
     Plan.Model = Model.withLanes();
+  if (Trial.Grid)
+    Plan.Model.widen();
   return Plan;
 }
 
