@@ -58,9 +58,9 @@ TEST(Parameters, TheFlagsAndTheLevelDecideOnMemoryPasses) {
   };
   for (StringRef Text : {"", "O1", "O3", "Os", "no-promote-accumulators"})
     EXPECT_TRUE(AddsAny(Text)) << Text.str();
-  for (StringRef Text :
-       {"O0", "Os;no-shield-calls", "Oz;no-shield-calls", "no-shield-calls;no-global-pointers;"
-       "no-promote-accumulators;no-read-only-loads"})
+  for (StringRef Text : {"O0", "Os;no-shield-calls", "Oz;no-shield-calls",
+                         "no-shield-calls;no-global-pointers;"
+                         "no-promote-accumulators;no-read-only-loads"})
     EXPECT_FALSE(AddsAny(Text)) << Text.str();
 }
 

@@ -202,3 +202,31 @@ void tooManyBarriers(void) {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} would cost more than the forks
   FILL(A);
 }
+
+static int scratch(int At) {
+  int Large[N * 2];
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} large locals would all need the stack
+#pragma omp parallel for
+  EACH(Large[I] = I);
+  return Large[At];
+}
+
+int largeLocals(int At) { return scratch(At) + scratch(At + 1); }
+
+// The regions of the outer loop do not pay for the barriers of the inner one.
+void costlyInnerLoop(int Steps) {
+  int Outer = 0;
+  do {
+    // CHECK-DAG: :[[@LINE+2]]:{{.*}} would cost more than the forks
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} one fork serves 3 parallel regions,
+    FILL(B);
+    FILL(C);
+    FILL(B);
+    int Inner = 0;
+    do {
+      // CHECK-DAG: :[[@LINE+1]]:{{.*}} would cost more than the forks
+      FILL(A);
+      A[0] = 0;
+    } while (++Inner < Steps);
+  } while (++Outer < Steps);
+}

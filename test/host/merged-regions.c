@@ -15,6 +15,10 @@
 #define CASE __attribute__((noinline)) void
 enum { N = 61 };
 
+// A region that needs no barrier, and so pays for one of a sequential store.
+#define SPARE_REGION                                                           \
+  _Pragma("omp parallel for") for (int I = 0; I < N; ++I) Spare[I] += 1
+
 CASE steps(int Steps) {
   long *A = NEW(long, N), *B = NEW(long, N), *C = NEW(long, N);
   for (int Step = 0; Step < Steps; ++Step) {
@@ -53,13 +57,14 @@ CASE swapped(int Steps) {
 
 // The loop has two exits, and one depends on a reduction.
 __attribute__((noinline)) long converge(int Steps, long Goal) {
-  long *A = NEW(long, N), Sum, Total = 0;
+  long A[N] = {0}, Spare[N] = {0}, Sum, Total = 0;
   for (int Step = 0; Step < Steps; ++Step) {
     Sum = 0;
-    // CHECK: :[[@LINE+1]]:{{.*}} 2 parallel regions at every step
+    // CHECK: :[[@LINE+1]]:{{.*}} 3 parallel regions at every step
 #pragma omp parallel for reduction(+ : Sum)
     for (int I = 0; I < N; ++I)
       Sum += A[I];
+    SPARE_REGION;
     if (Sum >= Goal)
       return -Step;
     Total += Sum;
@@ -73,11 +78,13 @@ __attribute__((noinline)) long converge(int Steps, long Goal) {
 // The primary thread alone counts, and the next region sees the count.
 long Count, Seen[N];
 CASE guarded(int Steps) {
+  long Spare[N] = {0};
   for (int Step = 0; Step < Steps; ++Step) {
-    // CHECK: :[[@LINE+1]]:{{.*}} 2 parallel regions at every step
+    // CHECK: :[[@LINE+1]]:{{.*}} 3 parallel regions at every step
 #pragma omp parallel for
     for (int I = 0; I < N; ++I)
       Seen[I] += 1;
+    SPARE_REGION;
     ++Count;
 #pragma omp parallel for
     for (int I = 0; I < N; ++I)

@@ -11,7 +11,7 @@
 constexpr int N = 61;
 
 static void addMirrored(std::vector<long> &To, const std::vector<long> &From) {
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} 2 parallel regions at every step of a loop
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} 3 parallel regions at every step of a loop
 #pragma omp parallel for
   for (int I = 0; I < N; ++I)
     To[I] = From[N - 1 - I] + 1;
@@ -19,9 +19,14 @@ static void addMirrored(std::vector<long> &To, const std::vector<long> &From) {
 
 [[gnu::noinline]] void leaveByThrow(int Steps, long Limit) {
   std::vector<long> A(N), B(N);
+  long Spare[N] = {};
   for (int Step = 0; Step < Steps; ++Step) {
     addMirrored(B, A);
     addMirrored(A, B);
+    // Needs no barrier, and so pays for one around the test below.
+#pragma omp parallel for
+    for (int I = 0; I < N; ++I)
+      Spare[I] += 1;
     if (A[3] > Limit)
       throw A[N - 1] + Step;
   }

@@ -19,8 +19,8 @@ using namespace slipstream;
 /// Sequential code is short if it has this many instructions for each region,
 /// and copies or fills this many bytes at a time.
 static constexpr unsigned MaxInstructions = 64, MaxBytes = 256;
-/// A fork with its join costs at least one and a half barriers.
-static constexpr unsigned ForkCost = 3, BarrierCost = 2;
+/// Locals that begin or end in a span no longer share their place on the stack.
+static constexpr uint64_t MaxExtendedBytes = 4096;
 
 using Verdict = std::optional<MergeRefusal>;
 
@@ -47,6 +47,7 @@ private:
   void addStep(Instruction &I);
   bool passThrough(ArrayRef<unsigned> Indices, BitVector &Pending);
   void placeBarriers();
+  Verdict checkCost(const Loop *Part, ArrayRef<Instruction *> Sequential) const;
 
   Footprints &Memory;
   Loop *L;
@@ -261,6 +262,47 @@ void Planner::placeBarriers() {
   }
 }
 
+/// Weighs the loop \p Part, or without one the whole span.
+Verdict Planner::checkCost(const Loop *Part,
+                           ArrayRef<Instruction *> Sequential) const {
+  auto IsInPart = [&](const Instruction *I) {
+    return !Part || Part->contains(I);
+  };
+  ptrdiff_t ForksSaved = count_if(Plan.Regions,
+                                  [&](const Fork &Region) {
+                                    return IsInPart(&Region.getCall());
+                                  }) -
+                         (Part ? 0 : 1);
+  if (count_if(Sequential, IsInPart) > ForksSaved * MaxInstructions)
+    return refuseLongCode();
+  // Where waiting threads sleep, a barrier costs as much as a fork and its
+  // join.
+  if (count_if(Plan.AfterBarrier, IsInPart) > ForksSaved)
+    return MergeRefusal{
+        "the barriers around sequential stores would cost more than the forks",
+        "move those stores into a region, or out of the way"};
+  return std::nullopt;
+}
+
+static Verdict checkLifetimes(ArrayRef<Instruction *> Code) {
+  SmallPtrSet<const AllocaInst *, 8> Locals;
+  uint64_t Bytes = 0;
+  for (Instruction *I : Code) {
+    if (!I->isLifetimeStartOrEnd())
+      continue;
+    const AllocaInst *Local =
+        findAllocaForValue(std::prev(cast<CallInst>(I)->arg_end())->get());
+    std::optional<TypeSize> Size =
+        Local ? Local->getAllocationSize(I->getDataLayout()) : std::nullopt;
+    if (Size && Locals.insert(Local).second)
+      Bytes += Size->getKnownMinValue();
+    if (!Size || Bytes > MaxExtendedBytes)
+      return MergeRefusal{"large locals would all need the stack at once",
+                          "declare them outside the loop and the regions"};
+  }
+  return std::nullopt;
+}
+
 MergeDecision Planner::plan(ArrayRef<Instruction *> Code) {
   SmallPtrSet<Instruction *, 8> Clauses;
   for (Instruction *I : Code)
@@ -286,9 +328,10 @@ MergeDecision Planner::plan(ArrayRef<Instruction *> Code) {
       return *Refusal;
     Sequential.push_back(I);
   }
-  unsigned ForksSaved = Plan.Regions.size() - (L ? 0 : 1);
-  if (Sequential.size() > ForksSaved * MaxInstructions)
-    return refuseLongCode();
+  if (Verdict Refusal = checkCost(L, Sequential))
+    return *Refusal;
+  if (Verdict Refusal = checkLifetimes(Code))
+    return *Refusal;
   if (L) {
     if (Verdict Refusal = checkPaths())
       return *Refusal;
@@ -305,10 +348,11 @@ MergeDecision Planner::plan(ArrayRef<Instruction *> Code) {
     if (Current.IsAfterBarrier)
       Plan.AfterBarrier.push_back(Current.I);
   }
-  if (Plan.AfterBarrier.size() * BarrierCost > ForksSaved * ForkCost)
-    return MergeRefusal{
-        "the barriers around sequential stores would cost more than the forks",
-        "move those stores into a region, or out of the way"};
+  // An inner loop may run far more often, so each has to pay for itself.
+  for (const Loop *Part :
+       L ? L->getLoopsInPreorder() : SmallVector<Loop *, 4>{nullptr})
+    if (Verdict Refusal = checkCost(Part, Sequential))
+      return *Refusal;
   return std::move(Plan);
 }
 
