@@ -96,7 +96,7 @@ CASE guarded(int Steps) {
 
 // Threads may copy a variable in one loop, but must share it in the next.
 CASE copiedThenShared(int Steps) {
-  long *A = NEW(long, N), Last = 0;
+  long *A = NEW(long, N), Spare[N] = {0}, Last = 0;
   for (int Step = 0; Step < Steps; ++Step) {
     // CHECK: :[[@LINE+1]]:{{.*}} 2 parallel regions at every step
 #pragma omp parallel for
@@ -108,10 +108,11 @@ CASE copiedThenShared(int Steps) {
       A[I] -= Last;
   }
   for (int Step = 0; Step < Steps; ++Step) {
-    // CHECK: :[[@LINE+1]]:{{.*}} 2 parallel regions at every step
+    // CHECK: :[[@LINE+1]]:{{.*}} 3 parallel regions at every step
 #pragma omp parallel for lastprivate(Last)
     for (int I = 0; I < N; ++I)
       Last = A[I];
+    SPARE_REGION;
     Last += Step;
 #pragma omp parallel for
     for (int I = 0; I < N; ++I)
