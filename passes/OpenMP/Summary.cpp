@@ -104,10 +104,7 @@ KernelSummary slipstream::intersect(const KernelSummary &A,
   return Common;
 }
 
-void slipstream::publishSummary(Module &Device, const KernelSummary &Summary) {
-  if (Summary.empty())
-    return;
-  std::string Text = printSummary(Summary);
+void slipstream::publishText(Module &Device, StringRef Prefix, StringRef Text) {
   Constant *Bytes = ConstantDataArray::getString(Device.getContext(), Text,
                                                  /*AddNull=*/false);
   // Named after its content, so that only equal summaries meet in a link. It is
@@ -115,8 +112,13 @@ void slipstream::publishSummary(Module &Device, const KernelSummary &Summary) {
   auto *Variable =
       new GlobalVariable(Device, Bytes->getType(), /*isConstant=*/true,
                          GlobalValue::WeakODRLinkage, Bytes,
-                         SymbolPrefix + Twine::utohexstr(xxh3_64bits(Text)));
+                         Prefix + Twine::utohexstr(xxh3_64bits(Text)));
   Variable->setVisibility(GlobalValue::HiddenVisibility);
+}
+
+void slipstream::publishSummary(Module &Device, const KernelSummary &Summary) {
+  if (!Summary.empty())
+    publishText(Device, SymbolPrefix, printSummary(Summary));
 }
 
 static StringRef getBytes(const GlobalVariable &Variable) {
@@ -127,26 +129,25 @@ static StringRef getBytes(const GlobalVariable &Variable) {
   return Bytes ? Bytes->getRawDataValues() : "";
 }
 
-static Expected<KernelSummary> readBitcode(MemoryBufferRef Image) {
+static Expected<std::string> readBitcode(MemoryBufferRef Image,
+                                         StringRef Prefix) {
   LLVMContext Context;
   auto Device =
       getLazyBitcodeModule(Image, Context, /*ShouldLazyLoadMetadata=*/true);
   if (!Device)
     return Device.takeError();
   for (const GlobalVariable &Variable : (*Device)->globals())
-    if (Variable.getName().starts_with(SymbolPrefix))
-      return parseSummary(getBytes(Variable));
-  return KernelSummary();
+    if (Variable.getName().starts_with(Prefix))
+      return getBytes(Variable).str();
+  return "";
 }
 
-static Expected<KernelSummary> readELF(MemoryBufferRef Image) {
+static Expected<std::string> readELF(MemoryBufferRef Image, StringRef Prefix) {
   auto File = object::ObjectFile::createELFObjectFile(Image);
   if (!File)
     return File.takeError();
   for (object::ELFSymbolRef Symbol : (*File)->symbols()) {
-    if (!expectedToOptional(Symbol.getName())
-             .value_or("")
-             .starts_with(SymbolPrefix))
+    if (!expectedToOptional(Symbol.getName()).value_or("").starts_with(Prefix))
       continue;
     auto Section = expectedToOptional(Symbol.getSection());
     auto Offset = expectedToOptional(Symbol.getValue());
@@ -154,23 +155,25 @@ static Expected<KernelSummary> readELF(MemoryBufferRef Image) {
       break;
     StringRef Bytes =
         expectedToOptional((*Section)->getContents()).value_or("");
-    return parseSummary(Bytes.substr(*Offset, Symbol.getSize()));
+    return Bytes.substr(*Offset, Symbol.getSize()).str();
   }
-  return KernelSummary();
+  return "";
 }
 
-static Expected<KernelSummary> readImage(MemoryBufferRef Image) {
+static Expected<std::string> readImage(MemoryBufferRef Image,
+                                       StringRef Prefix) {
   switch (identify_magic(Image.getBuffer())) {
   case file_magic::bitcode:
-    return readBitcode(Image);
+    return readBitcode(Image, Prefix);
   case file_magic::elf_relocatable:
-    return readELF(Image);
+    return readELF(Image, Prefix);
   default:
-    return KernelSummary();
+    return "";
   }
 }
 
-Expected<KernelSummary> slipstream::readSummary(const Module &Host) {
+Expected<std::vector<std::string>> slipstream::readTexts(const Module &Host,
+                                                         StringRef Prefix) {
   SmallVector<object::OffloadFile> Files;
   for (const GlobalVariable &Variable : Host.globals()) {
     if (Variable.getSection() != ".llvm.offloading")
@@ -182,9 +185,22 @@ Expected<KernelSummary> slipstream::readSummary(const Module &Host) {
     if (Files.size() == Before)
       return createStringError("the device images are in an unknown format");
   }
+  std::vector<std::string> Texts;
+  for (const object::OffloadFile &File : Files)
+    if (Error E =
+            readImage({File.getBinary()->getImage(), "device image"}, Prefix)
+                .moveInto(Texts.emplace_back()))
+      return E;
+  return Texts;
+}
+
+Expected<KernelSummary> slipstream::readSummary(const Module &Host) {
+  auto Texts = readTexts(Host, SymbolPrefix);
+  if (!Texts)
+    return Texts.takeError();
   std::optional<KernelSummary> Common;
-  for (const object::OffloadFile &File : Files) {
-    auto Summary = readImage({File.getBinary()->getImage(), "device image"});
+  for (StringRef Text : *Texts) {
+    auto Summary = Text.empty() ? KernelSummary() : parseSummary(Text);
     if (!Summary)
       return Summary;
     Common = Common ? intersect(*Common, *Summary) : std::move(*Summary);

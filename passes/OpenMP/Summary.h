@@ -23,6 +23,7 @@
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace slipstream {
 
@@ -59,6 +60,13 @@ void publishSummary(llvm::Module &Device, const KernelSummary &Summary);
 /// What every image that \p Host embeds confirms. An image without a summary
 /// confirms nothing; one whose summary cannot be read is an error.
 llvm::Expected<KernelSummary> readSummary(const llvm::Module &Host);
+
+/// The same for any other message, in a symbol that starts with \p Prefix.
+/// There is a text for each image, which is empty if it has no such message.
+void publishText(llvm::Module &Device, llvm::StringRef Prefix,
+                 llvm::StringRef Text);
+llvm::Expected<std::vector<std::string>> readTexts(const llvm::Module &Host,
+                                                   llvm::StringRef Prefix);
 
 } // namespace slipstream
 
