@@ -1,5 +1,7 @@
 add_library(SlipstreamPasses STATIC
+  Analysis/BufferUse.cpp
   Analysis/ControlVariables.cpp
+  Analysis/Fills.cpp
   Analysis/Footprint.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
@@ -7,6 +9,7 @@ add_library(SlipstreamPasses STATIC
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
   Device/CarryDivisions.cpp
+  Device/DescribeBuffers.cpp
   Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
   Device/Lowering/Advice.cpp
@@ -44,13 +47,27 @@ add_library(SlipstreamPasses STATIC
   Host/MergeRegions.cpp
   Host/Merging/Plan.cpp
   Host/Merging/Rewrite.cpp
+  Host/ReduceTransfers.cpp
   Host/ShapeLaunches.cpp
+  Host/Transfers/Explain.cpp
+  Host/Transfers/Extent.cpp
+  Host/Transfers/Launches.cpp
+  Host/Transfers/Library.cpp
+  Host/Transfers/Narrowing.cpp
+  Host/Transfers/Plan.cpp
+  Host/Transfers/Residents.cpp
+  Host/Transfers/Rewrite.cpp
+  OpenMP/Census.cpp
   OpenMP/Fork.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp
+  OpenMP/Maps.cpp
+  OpenMP/Outlined.cpp
   OpenMP/Queries.cpp
   OpenMP/Runtime.cpp
   OpenMP/Summary.cpp
+  OpenMP/UseSummary.cpp
+  Support/HelperBuilder.cpp
   Support/Parameters.cpp
   Target/GPUTarget.cpp)
 slipstream_set_compile_options(SlipstreamPasses)

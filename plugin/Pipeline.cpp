@@ -6,6 +6,7 @@
 
 #include "Pipeline.h"
 #include "Device/CarryDivisions.h"
+#include "Device/DescribeBuffers.h"
 #include "Device/GlobalPointers.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
@@ -46,8 +47,9 @@ ParameterTable PipelineOptions::parameters() {
                 {"delete-regions", Parameter::Flag{&DeleteRegions},
                  "run slip-delete-regions"},
                 {"merge-regions", Parameter::Flag{&MergeRegions},
-                 "run slip-merge-regions"},
-                {"upstream", Parameter::Flag{&Upstream},
+                 "run slip-merge-regions"}});
+  Table.append(Transfers.parameters());
+  Table.append({{"upstream", Parameter::Flag{&Upstream},
                  "let a default pipeline run openmp-opt on host code too"},
                 {"help", Parameter::Flag{&Help}, "print this list"}});
   return Table;
@@ -93,12 +95,15 @@ void PipelineOptions::addRegionPasses(ModulePassManager &Passes) const {
     Passes.addPass(DeleteRegionsPass());
   if (MergeRegions && !Chosen.isOptimizingForSize())
     Passes.addPass(MergeRegionsPass());
+  if (ReducesTransfers && Transfers.doesAnything())
+    Passes.addPass(ReduceTransfersPass(Transfers));
 }
 
 void PipelineOptions::dropLaterPasses() {
-  for (bool *Runs : {&ShieldCalls, &GlobalPointers, &PromoteAccumulators,
-                     &ReadOnlyLoads, &AnnotateRuntime, &ForwardICVs,
-                     &MergeQueries, &DeleteRegions, &MergeRegions})
+  for (bool *Runs :
+       {&ShieldCalls, &GlobalPointers, &PromoteAccumulators, &ReadOnlyLoads,
+        &AnnotateRuntime, &ForwardICVs, &MergeQueries, &DeleteRegions,
+        &MergeRegions, &ReducesTransfers})
     *Runs = false;
 }
 
@@ -121,6 +126,8 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
     return PreservedAnalyses::all();
 
   ModulePassManager Passes;
+  if (Options.Lowering.Summary && Options.Transfers.doesAnything())
+    Passes.addPass(DescribeBuffersPass());
   if (getKernels(M).empty()) {
     if (Options.Lowering.Summary)
       Passes.addPass(ShapeLaunchesPass());

@@ -14,6 +14,7 @@
 
 #include "Device/LowerKernels.h"
 #include "Host/ForwardICVs.h"
+#include "Host/ReduceTransfers.h"
 #include "Support/Parameters.h"
 #include "llvm/IR/PassManager.h"
 
@@ -34,6 +35,9 @@ struct PipelineOptions {
   bool MergeQueries = true;
   bool DeleteRegions = true;
   bool MergeRegions = true;
+  ReduceTransfersOptions Transfers;
+  /// Not a parameter: whether slip-reduce-transfers runs at this point.
+  bool ReducesTransfers = true;
   bool Upstream = false;
   bool Help = false;
 
@@ -44,7 +48,7 @@ struct PipelineOptions {
   /// gain from inlining. Each leaves other modules alone.
   void addEarlyHostPasses(llvm::ModulePassManager &Passes) const;
   void addLateHostPasses(llvm::FunctionPassManager &Passes) const;
-  /// The same for the passes on the host's parallel regions.
+  /// The same for the passes on the host's parallel regions and transfers.
   void addRegionPasses(llvm::ModulePassManager &Passes) const;
   /// Turns off all of those, which a compile runs at later extension points.
   void dropLaterPasses();

@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Registration.h"
+#include "Analysis/BufferUse.h"
 #include "Analysis/ControlVariables.h"
 #include "Analysis/KernelModel.h"
 #include "Analysis/RuntimeUse.h"
 #include "Device/CarryDivisions.h"
+#include "Device/DescribeBuffers.h"
 #include "Device/GlobalPointers.h"
 #include "Device/LowerKernels.h"
 #include "Device/PromoteAccumulators.h"
@@ -204,6 +206,7 @@ void slipstream::registerSlipstream(PassBuilder &PB,
         PipelineOptions Options = getOptions(Defaults, Level);
         // The host's code is compiled by now.
         Options.Lowering.Summary = false;
+        Options.ReducesTransfers = false;
         Passes.addPass(SlipstreamPass(std::move(Options)));
       });
   // In a compile, memory accesses wait until helpers are inlined and the

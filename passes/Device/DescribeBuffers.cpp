@@ -1,0 +1,34 @@
+//===- DescribeBuffers.cpp - Tell the host of reads and writes ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Device/DescribeBuffers.h"
+#include "Analysis/BufferUse.h"
+#include "OpenMP/Kernel.h"
+#include "OpenMP/Outlined.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+PreservedAnalyses DescribeBuffersPass::run(Module &M,
+                                           ModuleAnalysisManager &MAM) {
+  SmallVector<Function *> Kernels = getDeviceEntries(M);
+  if (Kernels.empty() || hasPublishedUses(M))
+    return PreservedAnalyses::all();
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  BufferUseInfo Info;
+  UseSummary Summary;
+  for (Function *Kernel : Kernels) {
+    if (Kernel->hasOptNone() || isLowered(*Kernel))
+      continue;
+    KernelUses Uses = Info.describe(*Kernel, FAM);
+    if (any_of(Uses, [](auto &Use) { return !Use.Reads || !Use.Writes; }))
+      Summary[Kernel->getName()] = std::move(Uses);
+  }
+  if (Summary.empty())
+    return PreservedAnalyses::all();
+  publishUses(M, Summary);
+  return PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();
+}

@@ -1,0 +1,248 @@
+//===- Explain.cpp - Remarks on transfers ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Host/Transfers/Explain.h"
+#include "Host/Transfers/Extent.h"
+#include "OpenMP/Kernel.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+static constexpr const char *PassName = "slip-reduce-transfers";
+static constexpr unsigned MaxDepth = 4;
+
+bool TransferExplainer::isWanted(const Module &M) {
+  return OptimizationRemarkEmitter::allowExtraAnalysis(M.getContext(),
+                                                       PassName);
+}
+
+/// clang gives a location to the code ahead of a launch, but not to the call.
+static DebugLoc getPlace(const Instruction &Call) {
+  const Instruction *I = &Call;
+  while ((!I->getDebugLoc() || !I->getDebugLoc().getLine()) && I->getPrevNode())
+    I = I->getPrevNode();
+  return I->getDebugLoc();
+}
+
+static void emit(const Instruction &At,
+                 DiagnosticInfoOptimizationBase &Remark) {
+  OptimizationRemarkEmitter(At.getFunction(), nullptr).emit(Remark);
+}
+
+static ore::NV nameOf(const Buffer &B) {
+  return {"Variable", B.Name.empty() ? "unknown" : B.Name};
+}
+
+static ore::NV nameOf(const Launch &L) {
+  return {"Kernel", getSourceName(L.Kernel)};
+}
+
+void TransferExplainer::explainNarrowing(const Launch &L) {
+  for (const Buffer &B : L.Buffers) {
+    if (!B.dropsCopyIn() && !B.dropsCopyBack())
+      continue;
+    OptimizationRemark Remark(PassName, "NarrowedMap", getPlace(*L.Call),
+                              L.Call->getParent());
+    Remark << "'" << nameOf(B) << "' is not copied"
+           << (B.isUntouched() ? ""
+               : B.Writes      ? " in"
+                               : " back")
+           << " unless another map leads to it, because kernel '" << nameOf(L)
+           << (B.isUntouched() ? "' never touches it"
+               : B.Writes      ? "' overwrites it"
+                               : "' never writes it")
+           << " [NarrowedMap]";
+    emit(*L.Call, Remark);
+  }
+}
+
+void TransferExplainer::explainResidents(const FunctionPlan &Plan) {
+  for (const auto &[Block, Own] : Plan.Blocks)
+    for (const Step &S : Own.Steps) {
+      if (!S.addsResidents())
+        continue;
+      SmallVector<Transfer> Transfers;
+      collectTransfers(S, 0, Transfers);
+      SetVector<StringRef> Names;
+      for (const Transfer &T : Transfers)
+        if (T.What->isKeepable() && !T.What->isUntouched())
+          Names.insert(T.What->Name.empty() ? "unknown" : T.What->Name);
+      if (Names.empty())
+        continue;
+      OptimizationRemark Remark(PassName, "KeptOnDevice", getPlace(*S.I),
+                                Block);
+      Remark << "'" << ore::NV("Variables", join(Names, "', '"))
+             << "' may stay on the device for later kernels [KeptOnDevice]";
+      emit(*S.I, Remark);
+    }
+}
+
+void TransferExplainer::explainUnreadable(Function &F, StringRef Reason) {
+  OptimizationRemarkMissed Remark(PassName, "UnreadableSummary", &F);
+  Remark << "no copy is dropped, because what kernels read and write cannot be "
+            "read from their images: "
+         << ore::NV("Reason", Reason)
+         << "; compile for the host and the devices with the same plugin "
+            "[UnreadableSummary]";
+  emit(F.front().front(), Remark);
+}
+
+const FunctionPlan *TransferExplainer::getCalleePlan(const Step &S) {
+  auto *Call = dyn_cast<CallBase>(S.I);
+  Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  if (!Callee || S.Launched || (!S.Helper && !S.Launches))
+    return nullptr;
+  auto [Entry, IsNew] = Callees.try_emplace(Callee);
+  if (IsNew)
+    Entry->second = Plans.plan(*Callee, Planner::Role::Helper);
+  return &Entry->second;
+}
+
+void TransferExplainer::collectTransfers(const Step &S, unsigned Depth,
+                                         SmallVectorImpl<Transfer> &Found) {
+  if (S.Launched)
+    for (const Buffer &B : S.Launched->Buffers)
+      if (B.isCopied() && !B.isUntouched())
+        Found.push_back({S.Launched, &B, B.Begin});
+  const FunctionPlan *Inner =
+      S.Launches && Depth != MaxDepth ? getCalleePlan(S) : nullptr;
+  if (!Inner)
+    return;
+  size_t First = Found.size();
+  for (const auto &[Block, Own] : Inner->Blocks)
+    for (const Step &Next : Own.Steps)
+      collectTransfers(Next, Depth + 1, Found);
+  for (Transfer &T : drop_begin(Found, First))
+    if (const auto *A = dyn_cast_or_null<Argument>(
+            T.Address ? getUnderlyingObject(T.Address) : nullptr))
+      T.Address = cast<CallBase>(S.I)->getArgOperand(A->getArgNo());
+}
+
+/// What \p Pointer may be based on. Two loads of one pointer count as the same.
+static SmallVector<const Value *> getOrigins(const Value *Pointer) {
+  SmallVector<const Value *> Origins;
+  if (Pointer)
+    getUnderlyingObjects(Pointer, Origins);
+  for (const Value *&Origin : Origins)
+    if (const auto *Load = dyn_cast<LoadInst>(Origin))
+      Origin = Load->getPointerOperand();
+  return Origins;
+}
+
+void TransferExplainer::collectCauses(Function &F, const FunctionPlan &Plan,
+                                      const Loop *L, unsigned Depth,
+                                      Causes &Found) {
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  SmallPtrSet<const BasicBlock *, 16> Fallback;
+  for (const auto &[Block, Own] : Plan.Blocks) {
+    DomTreeNode *Above = DT.getNode(Block)->getIDom();
+    if (Own.IsFallback || (Above && Fallback.contains(Above->getBlock())))
+      Fallback.insert(Block);
+    const Instruction *End = Block->getTerminator();
+    if (Fallback.contains(Block) || (L && !L->contains(Block)) ||
+        isa<UnreachableInst, ResumeInst>(End))
+      continue;
+    for (const Step &S : Own.Steps) {
+      if (const FunctionPlan *Inner =
+              Depth != MaxDepth ? getCalleePlan(S) : nullptr)
+        collectCauses(*cast<CallBase>(S.I)->getCalledFunction(), *Inner,
+                      nullptr, Depth + 1, Found);
+      if (S.isOpaque() && !Found.Opaque)
+        Found.Opaque = &S;
+      for (const HostAccess &A : S.Accesses) {
+        if (!Found.Unbounded &&
+            !Extent(A, Plan.getHostLoop(LI, *S.I), SE).isBounded())
+          Found.Unbounded = &S;
+        // Loading the pointer to a buffer is no access to the buffer.
+        if (S.I->getType()->isPointerTy() || S.I->isLifetimeStartOrEnd() ||
+            S.I == End)
+          continue;
+        for (const Value *Origin : getOrigins(A.Pointer))
+          if (auto &[Known, Writes] = Found.Accesses[Origin];
+              !Known || (A.Writes && !Writes))
+            Found.Accesses[Origin] = {&S, A.Writes};
+      }
+    }
+  }
+}
+
+static std::string describeOpaque(const Step &S) {
+  const auto *Call = dyn_cast<CallBase>(S.I);
+  if (!Call)
+    return "an atomic or volatile access";
+  if (S.Launched)
+    return "a kernel with a mapper";
+  if (StringRef Name = getHostConstructName(*Call); !Name.empty())
+    return ("the host's '" + Name + "'").str();
+  if (const Function *Callee = Call->getCalledFunction())
+    return "the call of '" + demangle(Callee->getName()) + "'";
+  return Call->isInlineAsm() ? "inline assembly" : "a call through a pointer";
+}
+
+void TransferExplainer::explain(const Step &S, const Transfer &T,
+                                const Causes &Around) {
+  const Buffer &B = *T.What;
+  std::pair<const Step *, bool> Access;
+  for (const Value *Origin : getOrigins(T.Address))
+    if (!Access.second && Around.Accesses.contains(Origin))
+      Access = Around.Accesses.at(Origin);
+
+  OptimizationRemarkMissed Remark(PassName, "TransferInLoop", getPlace(*S.I),
+                                  S.I->getParent());
+  Remark << "'" << nameOf(B) << "' is still copied for kernel '"
+         << nameOf(*T.Of) << "' in this loop, ";
+  auto Blame = [&](const Step &Cause, const Twine &What) {
+    Remark << "after " << ore::NV("Cause", What.str());
+    if (DebugLoc Place = getPlace(*Cause.I))
+      Remark << " at line " << ore::NV("Line", Place.getLine());
+  };
+  if (T.Of->Maps.hasMapper())
+    Remark << "because the kernel's maps have a mapper";
+  else if (B.Kind != MapEntry::Section)
+    Remark << "because " << ore::NV("Reason", B.Peculiarity);
+  else if (!B.isSmall() && !B.isKeepable())
+    Remark << "because the kernel may write it, and it is not copied back";
+  else if (Access.first)
+    Blame(*Access.first,
+          Access.second ? "the host's write" : "the host's read");
+  else if (B.isSmall())
+    Remark << "because it is too small to keep";
+  else if (Around.Opaque)
+    Blame(*Around.Opaque, describeOpaque(*Around.Opaque));
+  else if (Around.Unbounded)
+    Blame(*Around.Unbounded, "the host's access to unknown addresses");
+  else
+    return;
+  Remark << " [TransferInLoop]";
+  emit(*S.I, Remark);
+}
+
+void TransferExplainer::explainLoops(Function &F, const FunctionPlan &Plan) {
+  auto &LI = FAM.getResult<LoopAnalysis>(F);
+  std::map<const Loop *, Causes> Loops;
+  for (const auto &[Block, Own] : Plan.Blocks) {
+    const Loop *L = LI.getLoopFor(Block);
+    for (const Step &S : Own.Steps) {
+      if (!L || !S.Launches)
+        continue;
+      auto [Entry, IsNew] = Loops.try_emplace(L);
+      if (IsNew)
+        collectCauses(F, Plan, L, 0, Entry->second);
+      SmallVector<Transfer> Transfers;
+      collectTransfers(S, 0, Transfers);
+      for (const Transfer &T : Transfers)
+        explain(S, T, Entry->second);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+//===- Explain.h - Remarks on transfers -------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Says which copies go, which buffers stay on the device, and for each that a
+/// loop still copies, what in the loop makes it do so.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_HOST_TRANSFERS_EXPLAIN_H
+#define SLIPSTREAM_HOST_TRANSFERS_EXPLAIN_H
+
+#include "Host/Transfers/Plan.h"
+#include <map>
+
+namespace slipstream {
+
+class TransferExplainer {
+public:
+  TransferExplainer(Planner &Plans, llvm::FunctionAnalysisManager &FAM)
+      : Plans(Plans), FAM(FAM) {}
+
+  static bool isWanted(const llvm::Module &M);
+
+  /// Call these before any function is rewritten.
+  void explainNarrowing(const Launch &L);
+  void explainResidents(const FunctionPlan &Plan);
+  void explainLoops(llvm::Function &F, const FunctionPlan &Plan);
+
+  void explainUnreadable(llvm::Function &F, llvm::StringRef Reason);
+
+private:
+  /// A buffer that a step copies, and its address in the step's function.
+  struct Transfer {
+    const Launch *Of;
+    const Buffer *What;
+    const llvm::Value *Address;
+  };
+  /// What in a loop can take data off the device.
+  struct Causes {
+    const Step *Opaque = nullptr, *Unbounded = nullptr;
+    /// By the object, with a write in preference to a read.
+    llvm::DenseMap<const llvm::Value *, std::pair<const Step *, bool>> Accesses;
+  };
+
+  const FunctionPlan *getCalleePlan(const Step &S);
+  void collectTransfers(const Step &S, unsigned Depth,
+                        llvm::SmallVectorImpl<Transfer> &Found);
+  void collectCauses(llvm::Function &F, const FunctionPlan &Plan,
+                     const llvm::Loop *L, unsigned Depth, Causes &Found);
+  void explain(const Step &S, const Transfer &T, const Causes &Around);
+
+  Planner &Plans;
+  llvm::FunctionAnalysisManager &FAM;
+  std::map<const llvm::Function *, FunctionPlan> Callees;
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_HOST_TRANSFERS_EXPLAIN_H

@@ -1,0 +1,121 @@
+//===- Launches.cpp - Launches and their buffers --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Host/Transfers/Launches.h"
+#include "OpenMP/Launch.h"
+#include "OpenMP/Summary.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+static constexpr StringLiteral DoneAttribute = "slipstream-transfers";
+static constexpr uint64_t MaxSmallSize = 64;
+
+bool Buffer::isSmall() const { return Size && *Size <= MaxSmallSize; }
+
+bool Buffer::isKeepable() const {
+  // What a kernel writes to a buffer that is not copied back must be forgotten.
+  return Kind == Section && isCopied() && !isSmall() &&
+         (Type & map_type::From || !Writes);
+}
+
+bool Launch::isNarrowed() const {
+  return any_of(Buffers, [](const Buffer &B) {
+    return B.dropsCopyIn() || B.dropsCopyBack();
+  });
+}
+
+bool Launch::keepsAny() const {
+  return any_of(Buffers, [](const Buffer &B) { return B.isKeepable(); });
+}
+
+Error LaunchIndex::readSummaries(bool &Changed) {
+  // slip-shape-launches reports this one.
+  if (std::optional<KernelSummary> Advice = expectedToOptional(readSummary(M)))
+    for (const auto &[Kernel, How] : *Advice)
+      if (!How.Entry.empty())
+        Origins[How.Entry] = Kernel;
+  if (Error E = readUses(M).moveInto(Uses))
+    return E;
+  for (const auto &[Kernel, Parameters] : Uses)
+    Changed |= Copies.stamp(Kernel, hashUses(Parameters));
+  return Error::success();
+}
+
+void LaunchIndex::addUses(Launch &L) const {
+  // The entry of each parameter but the runtime's own.
+  SmallVector<unsigned> Entries;
+  for (auto [I, B] : enumerate(L.Buffers))
+    if (B.Parameter)
+      Entries.push_back(I);
+    else if (B.Kind == MapEntry::Section && !B.IsMember)
+      B.Reads = B.Writes = false;
+
+  auto Found = Uses.find(L.Kernel);
+  if (Found == Uses.end() || Found->second.size() != Entries.size() + 1 ||
+      !Copies.canStamp(L.Kernel) || !Copies.canStamp(L.Launched))
+    return;
+  for (auto [I, Use] : zip(Entries, drop_begin(Found->second))) {
+    Buffer &B = L.Buffers[I];
+    if (B.Kind != MapEntry::Section)
+      continue;
+    B.NeedsSummary = true;
+    B.Reads = Use.Reads;
+    B.Writes = Use.Writes;
+    if (!Use.Fills)
+      continue;
+    if (unsigned Count = Use.Fills->CountParameter)
+      B.CountEntry = Entries[Count - 1];
+    if (!B.CountEntry || L.Buffers[*B.CountEntry].Kind == MapEntry::Literal)
+      B.FilledBytes = Use.Fills->Bytes;
+  }
+}
+
+void LaunchIndex::collect() {
+  for (const LaunchSite &Site : LaunchSite::collect(M)) {
+    CallBase &Call = Site.getCall();
+    if (find(Call) || Call.hasFnAttr(DoneAttribute) ||
+        Call.getFunction()->hasOptNone())
+      continue;
+    std::optional<LaunchMaps> Maps = LaunchMaps::read(Call);
+    if (!Maps)
+      continue;
+    Launch L{&Call, *Maps, Site.getKernelSymbol(), Site.getKernelSymbol(), {}};
+    if (auto Origin = Origins.find(L.Launched); Origin != Origins.end())
+      L.Kernel = Origin->second;
+    for (const MapEntry &Entry : Maps->entries())
+      static_cast<MapEntry &>(L.Buffers.emplace_back()) = Entry;
+    if (!Maps->hasMapper())
+      addUses(L);
+    Launches.emplace(&Call, std::move(L));
+  }
+}
+
+const Launch *LaunchIndex::find(const Value &Call) const {
+  auto Found = Launches.find(&Call);
+  return Found == Launches.end() ? nullptr : &Found->second;
+}
+
+void LaunchIndex::markDone(CallBase &Call) {
+  Call.addFnAttr(Attribute::get(Call.getContext(), DoneAttribute));
+}
+
+std::vector<Function *> LaunchIndex::findLaunchers() const {
+  SetVector<Function *> Found;
+  for (const auto &[Call, L] : Launches)
+    Found.insert(L.Call->getFunction());
+  for (size_t I = 0; I != Found.size(); ++I)
+    for (User *U : Found[I]->users())
+      if (auto *Call = dyn_cast<CallBase>(U);
+          Call && Call->getCalledFunction() == Found[I])
+        Found.insert(Call->getFunction());
+  std::vector<Function *> InOrder;
+  for (Function &F : M)
+    if (Found.contains(&F) && !F.hasOptNone())
+      InOrder.push_back(&F);
+  return InOrder;
+}

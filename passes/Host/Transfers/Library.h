@@ -1,0 +1,50 @@
+//===- Library.h - Library calls that loops make ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// An unknown function may use any buffer, or let another thread do so. Loops
+/// print their progress, read a clock, take a square root and allocate, and
+/// LLVM's attributes say too little of those calls.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_HOST_TRANSFERS_LIBRARY_H
+#define SLIPSTREAM_HOST_TRANSFERS_LIBRARY_H
+
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/InstrTypes.h"
+#include <optional>
+
+namespace slipstream {
+
+/// Memory that the host reads, or may also write, free or leave.
+struct HostAccess {
+  llvm::Value *Pointer;
+  /// In bytes. If null, up to the end of the object.
+  llvm::Value *Length;
+  bool Writes;
+};
+
+class Library {
+public:
+  explicit Library(const llvm::Module &M);
+
+  /// All of the program's memory that \p Call touches, if its callee is known
+  /// to run none of the program's code and to wait for no other thread.
+  std::optional<llvm::SmallVector<HostAccess, 2>>
+  getAccesses(llvm::CallBase &Call, const llvm::TargetLibraryInfo &TLI) const;
+
+private:
+  /// Whether output may go to the program's own code or memory.
+  bool RedirectsOutput = false;
+};
+
+/// Whether \p M starts threads without OpenMP.
+bool startsThreads(const llvm::Module &M);
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_HOST_TRANSFERS_LIBRARY_H

@@ -1,0 +1,350 @@
+//===- Maps.cpp - What a launch maps --------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "OpenMP/Maps.h"
+#include "Support/HelperBuilder.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace slipstream;
+using map_type::Flags;
+
+static constexpr unsigned DeviceOperand = 1, ArgumentsOperand = 5;
+/// In bytes, in version 3 of the runtime's kernel arguments.
+static constexpr int64_t CountOffset = 4, BasesOffset = 8, BeginsOffset = 16,
+                         SizesOffset = 24, TypesOffset = 32, NamesOffset = 40,
+                         MappersOffset = 48, FlagsOffset = 64, SlotSize = 8;
+/// LLVM 19 has no name for it.
+static constexpr uint64_t AttachFlag = 0x4000;
+static constexpr unsigned ParentShift = 48;
+
+namespace {
+/// All that is ever written to a local, by offset.
+class Contents {
+public:
+  explicit Contents(Value *Object) {
+    if (auto *Local = dyn_cast_or_null<AllocaInst>(Object)) {
+      DL = &Local->getDataLayout();
+      IsKnown = collect(*Local, 0);
+    } else if (auto *Table = dyn_cast_or_null<GlobalVariable>(Object)) {
+      DL = &Table->getParent()->getDataLayout();
+      IsKnown = takeInitial(Table);
+    }
+  }
+
+  /// The one value of type \p Ty there, or null.
+  Value *get(int64_t Offset, Type *Ty) const {
+    if (!IsKnown)
+      return nullptr;
+    if (auto Found = Stored.find(Offset); Found != Stored.end())
+      return Found->second && Found->second->getType() == Ty ? Found->second
+                                                             : nullptr;
+    if (Initial)
+      return ConstantFoldLoadFromConst(Initial, Ty, APInt(64, Offset), *DL);
+    return IsCleared ? Constant::getNullValue(Ty) : nullptr;
+  }
+
+private:
+  bool takeInitial(Value *Source) {
+    auto *Table = dyn_cast<GlobalVariable>(Source);
+    if (!Table || !Table->isConstant() || !Table->hasDefinitiveInitializer())
+      return false;
+    Initial = Table->getInitializer();
+    return true;
+  }
+
+  bool collect(Value &Address, int64_t Offset) {
+    return all_of(Address.users(), [&](User *U) {
+      if (auto *GEP = dyn_cast<GEPOperator>(U)) {
+        APInt More(64, 0);
+        return GEP->accumulateConstantOffset(*DL, More) &&
+               collect(*GEP, Offset + More.getSExtValue());
+      }
+      if (auto *Store = dyn_cast<StoreInst>(U)) {
+        Value *V = Store->getValueOperand();
+        if (V == &Address)
+          return true;
+        auto [Slot, IsNew] = Stored.try_emplace(Offset, V);
+        if (Slot->second != V)
+          Slot->second = nullptr;
+        return DL->getTypeStoreSize(V->getType()) <= SlotSize ||
+               V->getType()->isArrayTy();
+      }
+      if (auto *Clear = dyn_cast<MemSetInst>(U))
+        return IsCleared = match(Clear->getValue(), m_Zero());
+      if (auto *Copy = dyn_cast<MemCpyInst>(U))
+        return Offset == 0 && takeInitial(Copy->getSource());
+      return isa<LoadInst, CallInst>(U);
+    });
+  }
+
+  const DataLayout *DL = nullptr;
+  DenseMap<int64_t, Value *> Stored;
+  Constant *Initial = nullptr;
+  bool IsKnown = false, IsCleared = false;
+};
+} // namespace
+
+static StringRef getPeculiarity(uint64_t Type, bool HasMembers) {
+  auto Has = [&](Flags Flag) { return Type & to_underlying(Flag); };
+  if (Has(Flags::OMP_MAP_ALWAYS))
+    return "its map says 'always'";
+  if (Has(Flags::OMP_MAP_PRESENT))
+    return "its map says 'present'";
+  if (Has(Flags::OMP_MAP_CLOSE))
+    return "its map says 'close'";
+  if (Has(Flags::OMP_MAP_OMPX_HOLD))
+    return "its map says 'ompx_hold'";
+  if (Has(Flags::OMP_MAP_PRIVATE))
+    return "it is firstprivate";
+  if (HasMembers || Has(Flags::OMP_MAP_LITERAL) ||
+      (Has(Flags::OMP_MAP_MEMBER_OF) && !Has(Flags::OMP_MAP_PTR_AND_OBJ)))
+    return "it is part of a struct that is mapped member by member";
+  return "";
+}
+
+static bool isFamiliar(uint64_t Type) {
+  uint64_t Known = to_underlying(
+      Flags::OMP_MAP_TO | Flags::OMP_MAP_FROM | Flags::OMP_MAP_ALWAYS |
+      Flags::OMP_MAP_PTR_AND_OBJ | Flags::OMP_MAP_TARGET_PARAM |
+      Flags::OMP_MAP_PRIVATE | Flags::OMP_MAP_LITERAL |
+      Flags::OMP_MAP_IMPLICIT | Flags::OMP_MAP_CLOSE | Flags::OMP_MAP_PRESENT |
+      Flags::OMP_MAP_OMPX_HOLD | Flags::OMP_MAP_MEMBER_OF);
+  return !(Type & ~(Known | AttachFlag));
+}
+
+static void classify(MapEntry &Entry, bool HasMembers) {
+  Entry.HasPointer =
+      Entry.Type & (to_underlying(Flags::OMP_MAP_PTR_AND_OBJ) | AttachFlag);
+  Entry.IsMember = Entry.Type >> ParentShift;
+  Entry.Peculiarity = getPeculiarity(Entry.Type, HasMembers);
+  if (Entry.Type & map_type::Literal && !Entry.HasPointer)
+    Entry.Kind = MapEntry::Literal;
+  else if (Entry.Type & AttachFlag)
+    // With a private copy, the pointer is translated even if it is not mapped.
+    Entry.Kind = Entry.Type & to_underlying(Flags::OMP_MAP_PRIVATE)
+                     ? MapEntry::Special
+                     : MapEntry::Attachment;
+  else if (Entry.Peculiarity.empty())
+    Entry.Kind = MapEntry::Section;
+}
+
+std::optional<LaunchMaps> LaunchMaps::read(CallBase &Launch) {
+  if (!isa<CallInst>(Launch) ||
+      Launch.getDataLayout().getPointerSize() != SlotSize)
+    return std::nullopt;
+  IRBuilder<> B(Launch.getContext());
+  Type *I64 = B.getInt64Ty(), *Ptr = B.getPtrTy();
+  LaunchMaps Maps;
+  Maps.Call = &Launch;
+  Contents Fields(Maps.getArguments());
+  auto *Count =
+      dyn_cast_or_null<ConstantInt>(Fields.get(CountOffset, B.getInt32Ty()));
+  Value *LaunchFlags = Fields.get(FlagsOffset, I64);
+  Value *Mappers = Fields.get(MappersOffset, Ptr);
+  if (!Count || !LaunchFlags || !match(LaunchFlags, m_Zero()) || !Mappers ||
+      Maps.getDevice()->getType() != I64)
+    return std::nullopt;
+  Maps.HasMapper = !isa<ConstantPointerNull>(Mappers);
+
+  Contents Types(
+      dyn_cast_or_null<GlobalVariable>(Fields.get(TypesOffset, Ptr)));
+  Contents Begins(Fields.get(BeginsOffset, Ptr));
+  Contents Sizes(Fields.get(SizesOffset, Ptr));
+  Contents Names(Fields.get(NamesOffset, Ptr));
+  DenseSet<uint64_t> Parents;
+  unsigned Parameter = 0;
+  for (uint64_t I = 0; I != Count->getZExtValue(); ++I) {
+    int64_t Offset = static_cast<int64_t>(I) * SlotSize;
+    auto *Type = dyn_cast_or_null<ConstantInt>(Types.get(Offset, I64));
+    if (!Type || !isFamiliar(Type->getZExtValue()))
+      return std::nullopt;
+    MapEntry &Entry = Maps.Entries.emplace_back();
+    Entry.Type = Type->getZExtValue();
+    Parents.insert(Entry.Type >> ParentShift);
+    if (Entry.Type & map_type::Parameter)
+      Entry.Parameter = ++Parameter;
+    Entry.Begin = Begins.get(Offset, Ptr);
+    if (auto *Size = dyn_cast_or_null<ConstantInt>(Sizes.get(Offset, I64)))
+      Entry.Size = Size->getZExtValue();
+    // It reads ";name;file;line;column;;".
+    if (Value *Name = Names.get(Offset, Ptr);
+        Name && getConstantStringInfo(Name, Entry.Name))
+      Entry.Name = Entry.Name.substr(1).split(';').first;
+  }
+  for (auto [I, Entry] : enumerate(Maps.Entries))
+    classify(Entry, Parents.contains(I + 1));
+  return Maps;
+}
+
+Value *LaunchMaps::getDevice() const {
+  return Call->getArgOperand(DeviceOperand);
+}
+
+Value *LaunchMaps::getArguments() const {
+  return Call->getArgOperand(ArgumentsOperand);
+}
+
+BasicBlock *LaunchMaps::getFallback() const {
+  auto *Branch = dyn_cast<BranchInst>(Call->getParent()->getTerminator());
+  auto *Test = Branch && Branch->isConditional()
+                   ? dyn_cast<ICmpInst>(Branch->getCondition())
+                   : nullptr;
+  if (!Test || !Test->isEquality() || Test->getOperand(0) != Call ||
+      !match(Test->getOperand(1), m_Zero()))
+    return nullptr;
+  BasicBlock *Failed =
+      Branch->getSuccessor(Test->getPredicate() == ICmpInst::ICMP_EQ ? 1 : 0);
+  return Failed->getSinglePredecessor() ? Failed : nullptr;
+}
+
+static Value *createField(IRBuilderBase &B, Value *Arguments, int64_t Offset) {
+  return B.CreateInBoundsPtrAdd(Arguments, B.getInt64(Offset));
+}
+
+void LaunchMaps::createTypesStore(IRBuilderBase &B, Value *Types) const {
+  B.CreateStore(Types, createField(B, getArguments(), TypesOffset));
+}
+
+MapArrays::MapArrays(IRBuilderBase &B, Value *Arguments) : B(B) {
+  auto Load = [&](Type *Ty, int64_t Offset, StringRef Name) {
+    return B.CreateLoad(Ty, createField(B, Arguments, Offset), Name);
+  };
+  Count =
+      B.CreateZExt(Load(B.getInt32Ty(), CountOffset, "count"), B.getInt64Ty());
+  Bases = Load(B.getPtrTy(), BasesOffset, "bases");
+  Begins = Load(B.getPtrTy(), BeginsOffset, "begins");
+  Sizes = Load(B.getPtrTy(), SizesOffset, "sizes");
+  Names = Load(B.getPtrTy(), NamesOffset, "names");
+}
+
+/// The unused bytes of a literal are undefined.
+static Value *createSlotLoad(IRBuilderBase &B, Value *Array, Value *Index) {
+  return B.CreateFreeze(B.CreateLoad(
+      B.getInt64Ty(), B.CreateInBoundsGEP(B.getInt64Ty(), Array, Index)));
+}
+
+Value *MapArrays::createBase(Value *Index) const {
+  return createSlotLoad(B, Bases, Index);
+}
+
+Value *MapArrays::createBegin(Value *Index) const {
+  return createSlotLoad(B, Begins, Index);
+}
+
+Value *MapArrays::createSize(Value *Index) const {
+  return createSlotLoad(B, Sizes, Index);
+}
+
+Value *MapArrays::createNames(Value *Index) const {
+  Value *Own = B.CreateGEP(B.getPtrTy(), Names, Index);
+  return B.CreateSelect(B.CreateIsNull(Names), Names, Own);
+}
+
+static bool isLaunchArguments(const Value &Local) {
+  return any_of(Local.uses(), [](const Use &U) {
+    const auto *Call = dyn_cast<CallBase>(U.getUser());
+    return Call && U.getOperandNo() == ArgumentsOperand &&
+           Call->getCalledOperand()->getName() == "__tgt_target_kernel";
+  });
+}
+
+bool slipstream::describesLaunch(const AllocaInst &Local) {
+  return isLaunchArguments(Local) || any_of(Local.users(), [&](const User *U) {
+           const auto *Store = dyn_cast<StoreInst>(U);
+           if (!Store || Store->getValueOperand() != &Local)
+             return false;
+           const Value *Holder =
+               getUnderlyingObject(Store->getPointerOperand());
+           return isa<AllocaInst>(Holder) && isLaunchArguments(*Holder);
+         });
+}
+
+static Value *callRoutine(IRBuilderBase &B, StringRef Name, Type *Result,
+                          ArrayRef<Value *> Arguments = {}) {
+  SmallVector<Type *> Types;
+  for (Value *V : Arguments)
+    Types.push_back(V->getType());
+  CallInst *Call = B.CreateCall(
+      B.GetInsertBlock()->getModule()->getOrInsertFunction(
+          Name, FunctionType::get(Result, Types, /*isVarArg=*/false)),
+      Arguments);
+  Call->setDoesNotThrow();
+  return Call;
+}
+
+void slipstream::createDataCall(IRBuilderBase &B, DataAction Action,
+                                Value *Device, Value *Begin, Value *Size,
+                                Value *Type, Value *Names) {
+  auto Spill = [&](Value *V) {
+    Value *Slot =
+        createEntryAlloca(*B.GetInsertBlock()->getParent(), V->getType());
+    B.CreateStore(V, Slot);
+    return Slot;
+  };
+  Value *Begins = Spill(B.CreateIntToPtr(Begin, B.getPtrTy()));
+  Value *None = ConstantPointerNull::get(B.getPtrTy());
+  callRoutine(B,
+              Action == DataAction::Enter  ? "__tgt_target_data_begin_mapper"
+              : Action == DataAction::Exit ? "__tgt_target_data_end_mapper"
+                                           : "__tgt_target_data_update_mapper",
+              B.getVoidTy(),
+              {None, Device, B.getInt32(1), Begins, Begins, Spill(Size),
+               Spill(B.CreateOr(Type, to_underlying(Flags::OMP_MAP_IMPLICIT))),
+               Names ? Names : None, None});
+}
+
+Value *slipstream::createIsPresent(IRBuilderBase &B, Value *Device,
+                                   Value *Address) {
+  return B.CreateIsNotNull(
+      callRoutine(B, "omp_target_is_present", B.getInt32Ty(),
+                  {B.CreateIntToPtr(Address, B.getPtrTy()),
+                   B.CreateTrunc(Device, B.getInt32Ty())}));
+}
+
+Value *slipstream::createDefaultDevice(IRBuilderBase &B) {
+  return B.CreateSExt(callRoutine(B, "omp_get_default_device", B.getInt32Ty()),
+                      B.getInt64Ty());
+}
+
+Value *slipstream::createDeviceCount(IRBuilderBase &B) {
+  return B.CreateSExt(callRoutine(B, "omp_get_num_devices", B.getInt32Ty()),
+                      B.getInt64Ty());
+}
+
+Value *slipstream::createIsConcurrent(IRBuilderBase &B) {
+  Value *Thread = callRoutine(B, "__kmpc_global_thread_num", B.getInt32Ty(),
+                              ConstantPointerNull::get(B.getPtrTy()));
+  return B.CreateIsNotNull(
+      B.CreateOr(Thread, callRoutine(B, "omp_in_parallel", B.getInt32Ty())));
+}
+
+bool slipstream::startsTasks(const Module &M) {
+  return M.getFunction("__kmpc_omp_target_task_alloc");
+}
+
+bool slipstream::isTimerQuery(const CallBase &Call) {
+  StringRef Name = Call.getCalledOperand()->getName();
+  return Name == "omp_get_wtime" || Name == "omp_get_wtick";
+}
+
+StringRef slipstream::getHostConstructName(const CallBase &Call) {
+  return StringSwitch<StringRef>(Call.getCalledOperand()->getName())
+      .StartsWith("__tgt_target_data_update", "target update")
+      .StartsWith("__tgt_target_data", "target data")
+      .StartsWith("__tgt_target", "target")
+      .StartsWith("__kmpc_fork_teams", "teams")
+      .StartsWith("__kmpc_fork", "parallel")
+      .StartsWith("__kmpc_omp_target_task", "target nowait")
+      .StartsWith("__kmpc_omp_task", "task")
+      .Default("");
+}

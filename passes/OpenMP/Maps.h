@@ -1,0 +1,139 @@
+//===- Maps.h - What a launch maps ------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A typed view of the parallel arrays in which a launch lists what it maps,
+/// and the host runtime's calls that move data. The view survives inlining and
+/// simplification, because it asks only what is ever stored to each field.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_OPENMP_MAPS_H
+#define SLIPSTREAM_OPENMP_MAPS_H
+
+#include "llvm/Frontend/OpenMP/OMPConstants.h"
+#include "llvm/IR/IRBuilder.h"
+#include <optional>
+
+namespace slipstream {
+
+namespace map_type {
+using Flags = llvm::omp::OpenMPOffloadMappingFlags;
+constexpr uint64_t To = llvm::to_underlying(Flags::OMP_MAP_TO);
+constexpr uint64_t From = llvm::to_underlying(Flags::OMP_MAP_FROM);
+constexpr uint64_t Literal = llvm::to_underlying(Flags::OMP_MAP_LITERAL);
+constexpr uint64_t Parameter = llvm::to_underlying(Flags::OMP_MAP_TARGET_PARAM);
+} // namespace map_type
+
+struct MapEntry {
+  enum KindType {
+    /// A scalar that travels by value.
+    Literal,
+    /// Memory with a mapping of its own, and no modifier.
+    Section,
+    /// Other memory: a struct with mapped members, one of those, a private
+    /// copy, a lambda's capture, or a section with a modifier.
+    Special,
+    /// Only asks that a pointer be attached to what starts at Begin.
+    Attachment,
+  };
+
+  KindType Kind = Special;
+  uint64_t Type = 0;
+  /// The kernel's parameter, or 0 if it has none.
+  unsigned Parameter = 0;
+  /// Whether its base is the address of a pointer, which may be attached.
+  bool HasPointer = false;
+  bool IsMember = false;
+  /// For a Special one, what makes it so.
+  llvm::StringRef Peculiarity;
+
+  /// These three are hints, and may be missing.
+  std::optional<uint64_t> Size;
+  llvm::Value *Begin = nullptr;
+  llvm::StringRef Name;
+
+  bool isCopied() const {
+    return Kind != Literal && Type & (map_type::To | map_type::From) &&
+           Size != 0U;
+  }
+};
+
+class LaunchMaps {
+public:
+  /// Fails unless \p Launch waits for its kernel, and its arrays are familiar.
+  static std::optional<LaunchMaps> read(llvm::CallBase &Launch);
+
+  llvm::ArrayRef<MapEntry> entries() const { return Entries; }
+  /// Whether a mapper adds entries at run time.
+  bool hasMapper() const { return HasMapper; }
+
+  /// The i64 device, which is -1 for the default, and the launch's arguments.
+  llvm::Value *getDevice() const;
+  llvm::Value *getArguments() const;
+
+  /// The block that runs the region on the host instead, if it has one alone.
+  llvm::BasicBlock *getFallback() const;
+
+  /// Makes the launch use \p Types, an array of i64.
+  void createTypesStore(llvm::IRBuilderBase &B, llvm::Value *Types) const;
+
+private:
+  llvm::CallBase *Call = nullptr;
+  llvm::SmallVector<MapEntry, 4> Entries;
+  bool HasMapper = false;
+};
+
+/// Reads the arrays at run time, given the launch's arguments. All numbers and
+/// addresses are i64.
+class MapArrays {
+public:
+  MapArrays(llvm::IRBuilderBase &B, llvm::Value *Arguments);
+
+  llvm::Value *getCount() const { return Count; }
+  llvm::Value *createBase(llvm::Value *Index) const;
+  llvm::Value *createBegin(llvm::Value *Index) const;
+  llvm::Value *createSize(llvm::Value *Index) const;
+  /// An array that starts with that entry's name, or null.
+  llvm::Value *createNames(llvm::Value *Index) const;
+
+private:
+  llvm::IRBuilderBase &B;
+  llvm::Value *Count, *Bases, *Begins, *Sizes, *Names;
+};
+
+/// Whether \p Local is a launch's arguments or one of their arrays.
+bool describesLaunch(const llvm::AllocaInst &Local);
+
+/// What `target enter data`, `exit data` and `update` do with one section. If
+/// part of it is present already, that part stands for the whole.
+enum class DataAction { Enter, Exit, Update };
+void createDataCall(llvm::IRBuilderBase &B, DataAction Action,
+                    llvm::Value *Device, llvm::Value *Begin, llvm::Value *Size,
+                    llvm::Value *Type, llvm::Value *Names = nullptr);
+
+/// Whether the byte at \p Address is mapped.
+llvm::Value *createIsPresent(llvm::IRBuilderBase &B, llvm::Value *Device,
+                             llvm::Value *Address);
+
+/// Each gives an i64.
+llvm::Value *createDefaultDevice(llvm::IRBuilderBase &B);
+llvm::Value *createDeviceCount(llvm::IRBuilderBase &B);
+
+/// False in the first thread that used OpenMP, outside parallel regions.
+llvm::Value *createIsConcurrent(llvm::IRBuilderBase &B);
+/// Whether \p M starts tasks that may run beside the code that starts them.
+bool startsTasks(const llvm::Module &M);
+
+/// Whether \p Call reads the runtime's clock.
+bool isTimerQuery(const llvm::CallBase &Call);
+
+/// In the source's terms, the construct that \p Call starts, if any.
+llvm::StringRef getHostConstructName(const llvm::CallBase &Call);
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_OPENMP_MAPS_H
