@@ -113,19 +113,13 @@ public:
         DT(FAM.getResult<DominatorTreeAnalysis>(F)),
         PDT(FAM.getResult<PostDominatorTreeAnalysis>(F)),
         SE(FAM.getResult<ScalarEvolutionAnalysis>(F)) {
-    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-      Unaffected.insert(Block);
-      if (any_of(*Block, [](Instruction &I) {
-            auto *Call = dyn_cast<CallBase>(&I);
-            return Call && mayInvolveOtherThreads(*Call);
-          }))
-        break;
-    }
+    findUnaffected();
   }
 
   std::optional<Fill> prove(StoreInst &Store, Argument &Buffer);
 
 private:
+  void findUnaffected();
   const SCEV *countTrips(const Loop &L, ICmpInst &Test, Substitution &Put);
   bool isReached(const Loop &L, Substitution &Put);
 
@@ -138,6 +132,28 @@ private:
   SmallPtrSet<BasicBlock *, 16> Unaffected;
 };
 } // namespace
+
+void FillProver::findUnaffected() {
+  SmallPtrSet<const BasicBlock *, 16> Affecting;
+  SmallPtrSet<const Loop *, 4> AffectingLoops;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I);
+        Call && mayInvolveOtherThreads(*Call)) {
+      Affecting.insert(I.getParent());
+      for (Loop *L = LI.getLoopFor(I.getParent()); L; L = L->getParentLoop())
+        AffectingLoops.insert(L);
+    }
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    if (all_of(predecessors(Block), [&](BasicBlock *Before) {
+          for (Loop *L = LI.getLoopFor(Before); L && !L->contains(Block);
+               L = L->getParentLoop())
+            if (AffectingLoops.contains(L))
+              return false;
+          return DT.dominates(Block, Before) ||
+                 (Unaffected.contains(Before) && !Affecting.contains(Before));
+        }))
+      Unaffected.insert(Block);
+}
 
 /// Adds the values that carry over between trips of \p L and lead to \p V.
 static void collectCarried(Value *V, const Loop &L,

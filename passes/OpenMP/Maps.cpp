@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -347,4 +348,26 @@ StringRef slipstream::getHostConstructName(const CallBase &Call) {
       .StartsWith("__kmpc_omp_target_task", "target nowait")
       .StartsWith("__kmpc_omp_task", "task")
       .Default("");
+}
+
+DebugLoc slipstream::getConstructPlace(const CallBase &Call) {
+  constexpr int64_t SourceOffset = 16;
+  DISubprogram *Scope = Call.getFunction()->getSubprogram();
+  if (!Scope || getHostConstructName(Call).empty() || Call.arg_empty())
+    return {};
+  LLVMContext &Context = Call.getContext();
+  Value *Source = Contents(Call.getArgOperand(0))
+                      .get(SourceOffset, PointerType::getUnqual(Context));
+  // It reads ";file;function;line;column;;".
+  StringRef Text;
+  SmallVector<StringRef, 8> Parts;
+  if (Source && getConstantStringInfo(Source, Text))
+    Text.split(Parts, ';');
+  unsigned Line = 0, Column = 0;
+  if (Parts.size() < 5 || Parts[3].getAsInteger(10, Line) ||
+      Parts[4].getAsInteger(10, Column) || !Line)
+    return {};
+  DIFile *File = DIFile::get(Context, Parts[1], Scope->getDirectory());
+  return DILocation::get(Context, Line, Column,
+                         DILexicalBlockFile::get(Context, Scope, File, 0));
 }

@@ -133,6 +133,8 @@ bool isTimerQuery(const llvm::CallBase &Call);
 
 /// In the source's terms, the construct that \p Call starts, if any.
 llvm::StringRef getHostConstructName(const llvm::CallBase &Call);
+/// Where that stands. Such a call often has no debug location of its own.
+llvm::DebugLoc getConstructPlace(const llvm::CallBase &Call);
 
 } // namespace slipstream
 

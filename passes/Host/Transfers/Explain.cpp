@@ -25,12 +25,11 @@ bool TransferExplainer::isWanted(const Module &M) {
                                                        PassName);
 }
 
-/// clang gives a location to the code ahead of a launch, but not to the call.
-static DebugLoc getPlace(const Instruction &Call) {
-  const Instruction *I = &Call;
-  while ((!I->getDebugLoc() || !I->getDebugLoc().getLine()) && I->getPrevNode())
-    I = I->getPrevNode();
-  return I->getDebugLoc();
+static DebugLoc getPlace(const Step &S) {
+  DebugLoc Own = S.I->getDebugLoc();
+  auto *Call = dyn_cast<CallBase>(S.I);
+  DebugLoc Construct = Call ? getConstructPlace(*Call) : DebugLoc();
+  return Construct ? Construct : Own;
 }
 
 static void emit(const Instruction &At,
@@ -50,8 +49,8 @@ void TransferExplainer::explainNarrowing(const Launch &L) {
   for (const Buffer &B : L.Buffers) {
     if (!B.dropsCopyIn() && !B.dropsCopyBack())
       continue;
-    OptimizationRemark Remark(PassName, "NarrowedMap", getPlace(*L.Call),
-                              L.Call->getParent());
+    OptimizationRemark Remark(PassName, "NarrowedMap",
+                              getConstructPlace(*L.Call), L.Call->getParent());
     Remark << "'" << nameOf(B) << "' is not copied"
            << (B.isUntouched() ? ""
                : B.Writes      ? " in"
@@ -78,8 +77,7 @@ void TransferExplainer::explainResidents(const FunctionPlan &Plan) {
           Names.insert(T.What->Name.empty() ? "unknown" : T.What->Name);
       if (Names.empty())
         continue;
-      OptimizationRemark Remark(PassName, "KeptOnDevice", getPlace(*S.I),
-                                Block);
+      OptimizationRemark Remark(PassName, "KeptOnDevice", getPlace(S), Block);
       Remark << "'" << ore::NV("Variables", join(Names, "', '"))
              << "' may stay on the device for later kernels [KeptOnDevice]";
       emit(*S.I, Remark);
@@ -158,7 +156,8 @@ void TransferExplainer::collectCauses(Function &F, const FunctionPlan &Plan,
               Depth != MaxDepth ? getCalleePlan(S) : nullptr)
         collectCauses(*cast<CallBase>(S.I)->getCalledFunction(), *Inner,
                       nullptr, Depth + 1, Found);
-      if (S.isOpaque() && !Found.Opaque)
+      // A call says more than the volatile load of its address.
+      if (S.isOpaque() && (!Found.Opaque || !isa<CallBase>(Found.Opaque->I)))
         Found.Opaque = &S;
       for (const HostAccess &A : S.Accesses) {
         if (!Found.Unbounded &&
@@ -198,13 +197,13 @@ void TransferExplainer::explain(const Step &S, const Transfer &T,
     if (!Access.second && Around.Accesses.contains(Origin))
       Access = Around.Accesses.at(Origin);
 
-  OptimizationRemarkMissed Remark(PassName, "TransferInLoop", getPlace(*S.I),
+  OptimizationRemarkMissed Remark(PassName, "TransferInLoop", getPlace(S),
                                   S.I->getParent());
   Remark << "'" << nameOf(B) << "' is still copied for kernel '"
          << nameOf(*T.Of) << "' in this loop, ";
   auto Blame = [&](const Step &Cause, const Twine &What) {
     Remark << "after " << ore::NV("Cause", What.str());
-    if (DebugLoc Place = getPlace(*Cause.I))
+    if (DebugLoc Place = getPlace(Cause); Place && Place.getLine())
       Remark << " at line " << ore::NV("Line", Place.getLine());
   };
   if (T.Of->Maps.hasMapper())

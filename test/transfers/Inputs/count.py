@@ -13,7 +13,7 @@ from collections import Counter
 SMALL = 64
 MAPPINGS_AND_COPIES = "40"
 EVENT = re.compile(
-    r"^case (\w+)|(Copying data from host|Copying data from device|Creating|Removing).*Size=(\d+)",
+    r"^case (\w+)|(from host|from device|Creating|Removing).* HstPtr(?:Begin)?=(\w+).*Size=(\d+)",
     re.MULTILINE,
 )
 
@@ -28,16 +28,19 @@ def main() -> int:
     )
     cases = {"all": Counter[str]()}
     current = Counter[str]()
-    mapped = 0
-    for name, event, digits in EVENT.findall(run.stderr):
+    mapped: dict[str, int] = {}
+    for name, event, address, digits in EVENT.findall(run.stderr):
         if name:
             current = cases.setdefault(name, Counter())
             continue
         size = int(digits)
-        mapped += {"Creating": size, "Removing": -size}.get(event, 0)
+        if event == "Creating":
+            mapped[address] = size
+        elif event == "Removing":
+            mapped.pop(address, None)
         for totals in (cases["all"], current):
-            totals["peak"] = max(totals["peak"], mapped)
-            if event.startswith("Copying"):
+            totals["peak"] = max(totals["peak"], sum(mapped.values()))
+            if event.startswith("from"):
                 totals["small" if size <= SMALL else event.split()[-1]] += 1
                 totals["bytes"] += size
     for name, totals in cases.items():
@@ -45,7 +48,7 @@ def main() -> int:
             f"{name}: {totals['host']} in, {totals['device']} out, {totals['small']} small,"
             f" {totals['bytes']} bytes, peak {totals['peak']}"
         )
-    print(f"left mapped: {mapped}")
+    print(f"left mapped: {len(mapped)}")
     print(run.stdout, end="")
     if run.returncode:
         print(run.stderr[-2000:], file=sys.stderr)
