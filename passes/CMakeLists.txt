@@ -1,12 +1,31 @@
 add_library(SlipstreamPasses STATIC
   Analysis/ControlVariables.cpp
+  Analysis/ExecutionDomain.cpp
+  Analysis/Fixpoint.cpp
   Analysis/Footprint.cpp
+  Analysis/HeapToShared.cpp
+  Analysis/HeapToStack.cpp
+  Analysis/KernelInfo.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
   Analysis/RegionBody.cpp
+  Analysis/RuntimeAnswers.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
   Device/CarryDivisions.cpp
+  Device/General/ConvertSPMD.cpp
+  Device/General/DeadState.cpp
+  Device/General/Deglobalize.cpp
+  Device/General/FoldQueries.cpp
+  Device/General/FoldState.cpp
+  Device/General/Internalize.cpp
+  Device/General/Outline.cpp
+  Device/General/PinRegions.cpp
+  Device/General/ReleaseRuntime.cpp
+  Device/General/RemoveBarriers.cpp
+  Device/General/ResolveCalls.cpp
+  Device/General/SharedBudget.cpp
+  Device/General/StateMachine.cpp
   Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
   Device/Lowering/Advice.cpp
@@ -50,6 +69,7 @@ add_library(SlipstreamPasses STATIC
   OpenMP/Launch.cpp
   OpenMP/Queries.cpp
   OpenMP/Runtime.cpp
+  OpenMP/State.cpp
   OpenMP/Summary.cpp
   Support/Parameters.cpp
   Target/GPUTarget.cpp)

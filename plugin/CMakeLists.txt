@@ -1,5 +1,5 @@
 # Everything but the entry point, so that unit tests can link it too.
-add_library(SlipstreamPipeline STATIC Pipeline.cpp Registration.cpp Upstream.cpp)
+add_library(SlipstreamPipeline STATIC GeneralPath.cpp Pipeline.cpp Registration.cpp Upstream.cpp)
 slipstream_set_compile_options(SlipstreamPipeline)
 target_include_directories(SlipstreamPipeline PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(SlipstreamPipeline PUBLIC SlipstreamPasses)

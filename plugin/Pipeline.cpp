@@ -5,7 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Pipeline.h"
+#include "Analysis/IterationLimit.h"
 #include "Device/CarryDivisions.h"
+#include "Device/General/ConvertSPMD.h"
+#include "Device/General/Deglobalize.h"
+#include "Device/General/FoldQueries.h"
+#include "Device/General/PinRegions.h"
+#include "Device/General/ReleaseRuntime.h"
 #include "Device/GlobalPointers.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
@@ -24,8 +30,16 @@ using namespace slipstream;
 ParameterTable PipelineOptions::parameters() {
   ParameterTable Table = {
       {"level", Parameter::Level{&Level},
-       "O0 does nothing; on a device, Os and Oz only lower kernels"}};
+       "O0 does nothing; on a device, Os and Oz only lower kernels"},
+      {"lower-kernels", Parameter::Flag{&LowerKernels},
+       "run slip-lower-kernels"}};
   Table.append(Lowering.parameters());
+  Table.push_back(
+      {"general", Parameter::Flag{&GeneralPath}, "run slip-general"});
+  Table.append(General.getSwitches());
+  Table.push_back({"max-iterations",
+                   Parameter::Number{&MaxIterations, 0, 1U << 30},
+                   "steps of an analysis before it gives up; 0 for no limit"});
   Table.append(
       {{"carry-divisions", Parameter::Flag{&CarryDivisions},
         "run slip-carry-divisions"},
@@ -48,9 +62,17 @@ ParameterTable PipelineOptions::parameters() {
                 {"merge-regions", Parameter::Flag{&MergeRegions},
                  "run slip-merge-regions"},
                 {"upstream", Parameter::Flag{&Upstream},
-                 "let a default pipeline run openmp-opt on host code too"},
+                 "let a default pipeline run openmp-opt too"},
                 {"help", Parameter::Flag{&Help}, "print this list"}});
   return Table;
+}
+
+void PipelineOptions::addGeneralPath(ModulePassManager &Passes) const {
+  if (!GeneralPath || Level == OptimizationLevel::O0)
+    return;
+  GeneralPathOptions Chosen = General;
+  Chosen.StackLimit = Lowering.StackLimit;
+  Passes.addPass(GeneralPathPass(Chosen));
 }
 
 void PipelineOptions::addMemoryPasses(ModulePassManager &Passes) const {
@@ -96,9 +118,10 @@ void PipelineOptions::addRegionPasses(ModulePassManager &Passes) const {
 }
 
 void PipelineOptions::dropLaterPasses() {
-  for (bool *Runs : {&ShieldCalls, &GlobalPointers, &PromoteAccumulators,
-                     &ReadOnlyLoads, &AnnotateRuntime, &ForwardICVs,
-                     &MergeQueries, &DeleteRegions, &MergeRegions})
+  for (bool *Runs :
+       {&GeneralPath, &ShieldCalls, &GlobalPointers, &PromoteAccumulators,
+        &ReadOnlyLoads, &AnnotateRuntime, &ForwardICVs, &MergeQueries,
+        &DeleteRegions, &MergeRegions})
     *Runs = false;
 }
 
@@ -120,8 +143,9 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (Level == OptimizationLevel::O0)
     return PreservedAnalyses::all();
 
+  MAM.getResult<IterationLimit>(M).Value = Options.MaxIterations;
   ModulePassManager Passes;
-  if (getKernels(M).empty()) {
+  if (!isDeviceModule(M)) {
     if (Options.Lowering.Summary)
       Passes.addPass(ShapeLaunchesPass());
     if (isHostModule(M)) {
@@ -134,7 +158,11 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
     }
     return Passes.run(M, MAM);
   }
-  Passes.addPass(LowerKernelsPass(Options.Lowering));
+  if (Options.General.Linked)
+    Passes.addPass(UnpinRegionsPass());
+  if (Options.LowerKernels)
+    Passes.addPass(LowerKernelsPass(Options.Lowering));
+  Options.addGeneralPath(Passes);
   if (Options.CarryDivisions && !Level.isOptimizingForSize())
     Passes.addPass(createModuleToFunctionPassAdaptor(CarryDivisionsPass()));
   Options.addMemoryPasses(Passes);

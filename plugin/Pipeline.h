@@ -13,6 +13,7 @@
 #define SLIPSTREAM_PLUGIN_PIPELINE_H
 
 #include "Device/LowerKernels.h"
+#include "GeneralPath.h"
 #include "Host/ForwardICVs.h"
 #include "Support/Parameters.h"
 #include "llvm/IR/PassManager.h"
@@ -22,7 +23,11 @@ namespace slipstream {
 struct PipelineOptions {
   /// Unset: the compiler's own level, or O2 under `opt`.
   std::optional<llvm::OptimizationLevel> Level;
+  bool LowerKernels = true;
   LowerKernelsOptions Lowering;
+  bool GeneralPath = true;
+  GeneralPathOptions General;
+  unsigned MaxIterations = 0;
   bool CarryDivisions = true;
   bool ShieldCalls = true;
   bool GlobalPointers = true;
@@ -38,6 +43,7 @@ struct PipelineOptions {
   bool Help = false;
 
   ParameterTable parameters();
+  void addGeneralPath(llvm::ModulePassManager &Passes) const;
   /// Adds the passes on memory accesses that the flags and the level ask for.
   void addMemoryPasses(llvm::ModulePassManager &Passes) const;
   /// The same for the host's passes that look across calls, and for those that

@@ -6,9 +6,25 @@
 
 #include "Registration.h"
 #include "Analysis/ControlVariables.h"
+#include "Analysis/ExecutionDomain.h"
+#include "Analysis/HeapToShared.h"
+#include "Analysis/HeapToStack.h"
+#include "Analysis/IterationLimit.h"
 #include "Analysis/KernelModel.h"
+#include "Analysis/Printer.h"
+#include "Analysis/RuntimeAnswers.h"
 #include "Analysis/RuntimeUse.h"
 #include "Device/CarryDivisions.h"
+#include "Device/General/ConvertSPMD.h"
+#include "Device/General/Deglobalize.h"
+#include "Device/General/FoldQueries.h"
+#include "Device/General/FoldState.h"
+#include "Device/General/Internalize.h"
+#include "Device/General/PinRegions.h"
+#include "Device/General/ReleaseRuntime.h"
+#include "Device/General/RemoveBarriers.h"
+#include "Device/General/ResolveCalls.h"
+#include "Device/General/StateMachine.h"
 #include "Device/GlobalPointers.h"
 #include "Device/LowerKernels.h"
 #include "Device/PromoteAccumulators.h"
@@ -122,9 +138,9 @@ static PipelineOptions getOptions(const PipelineOptions &Defaults,
   return Options;
 }
 
-/// Puts the host's passes where upstream has its own, and skips those.
-static void registerHostPasses(PassBuilder &PB, const PipelineOptions &Defaults,
-                               const UpstreamVeto &Veto) {
+/// Puts passes where upstream has its own, and skips those.
+static void replaceUpstream(PassBuilder &PB, const PipelineOptions &Defaults,
+                            const UpstreamVeto &Veto) {
   auto Skip = [&Defaults, Veto](ModulePassManager &Passes,
                                 OptimizationLevel Level, auto...) {
     // ThinLTO's link has no extension point ahead of `openmp-opt`.
@@ -144,7 +160,9 @@ static void registerHostPasses(PassBuilder &PB, const PipelineOptions &Defaults,
   // Locals are in registers by now, and constants are about to be propagated.
   PB.registerPipelineEarlySimplificationEPCallback(
       [&Defaults](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
-        getOptions(Defaults, Level).addEarlyHostPasses(Passes);
+        PipelineOptions Options = getOptions(Defaults, Level);
+        Options.addGeneralPath(Passes);
+        Options.addEarlyHostPasses(Passes);
       });
   // After inlining, and before the passes on loops.
   PB.registerCGSCCOptimizerLateEPCallback(
@@ -188,7 +206,7 @@ void slipstream::registerSlipstream(PassBuilder &PB,
   PB.registerPipelineParsingCallback(parseCGSCCPass);
   PB.registerPipelineParsingCallback(parseFunctionPass);
 
-  registerHostPasses(PB, Defaults, Veto);
+  replaceUpstream(PB, Defaults, Veto);
   // The start of a compile and of a link are the two places where the runtime's
   // calls still show the program's structure: neither has inlined them yet.
   PB.registerPipelineStartEPCallback(
@@ -204,6 +222,7 @@ void slipstream::registerSlipstream(PassBuilder &PB,
         PipelineOptions Options = getOptions(Defaults, Level);
         // The host's code is compiled by now.
         Options.Lowering.Summary = false;
+        Options.General.Linked = true;
         Passes.addPass(SlipstreamPass(std::move(Options)));
       });
   // In a compile, memory accesses wait until helpers are inlined and the

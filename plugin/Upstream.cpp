@@ -1,4 +1,4 @@
-//===- Upstream.cpp - Keep openmp-opt off host modules --------------------===//
+//===- Upstream.cpp - Skip openmp-opt -------------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,6 +6,7 @@
 
 #include "Upstream.h"
 #include "OpenMP/Queries.h"
+#include "Target/GPUTarget.h"
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
 
 using namespace llvm;
@@ -24,7 +25,7 @@ slipstream::registerUpstreamVeto(PassInstrumentationCallbacks *Callbacks) {
 }
 
 PreservedAnalyses SkipUpstreamPass::run(Module &M, ModuleAnalysisManager &) {
-  *Veto = isHostModule(M);
+  *Veto = isHostModule(M) || GPUTarget::get(M);
   return PreservedAnalyses::all();
 }
 

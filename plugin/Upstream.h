@@ -1,14 +1,14 @@
-//===- Upstream.h - Keep openmp-opt off host modules ------------*- C++ -*-===//
+//===- Upstream.h - Skip openmp-opt -----------------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// On the host, Slipstream runs instead of `openmp-opt` and `openmp-opt-cgscc`.
-/// A plugin cannot take a pass out of a pipeline, but its instrumentation can
-/// veto one. Two markers bracket each default pipeline and the veto holds only
-/// between them, so a pass that the user names still runs.
+/// On the host and on GPUs, Slipstream runs instead of `openmp-opt` and
+/// `openmp-opt-cgscc`. A plugin cannot take a pass out of a pipeline, but its
+/// instrumentation can veto one. Two markers bracket each default pipeline and
+/// the veto holds only between them, so a pass that the user names still runs.
 ///
 //===----------------------------------------------------------------------===//
 

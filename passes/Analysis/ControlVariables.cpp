@@ -5,13 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/ControlVariables.h"
+#include "Analysis/Fixpoint.h"
 #include "OpenMP/Queries.h"
-#include "Support/Compat.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ModuleSlotTracker.h"
-#include "llvm/Transforms/IPO/Attributor.h"
 #include <array>
 
 using namespace llvm;
@@ -210,27 +209,8 @@ ICVAnalysis::Result ICVAnalysis::run(Module &M, ModuleAnalysisManager &MAM) {
   if (!isHostModule(M) || !mayReadWrittenICV(M))
     return Result();
 
-  AnalysisGetter Getter;
-  BumpPtrAllocator Allocator;
-  InformationCache Cache(M, Getter, Allocator, /*CGSCC=*/nullptr);
-
-  // Only our attribute may be created, and it manifests nothing, so the run
-  // leaves the module as it is.
-  DenseSet<const char *> Allowed = {&AAControlVariables::ID};
-  auto AnyDefinition = [](const Function &) { return true; };
-  CallGraphUpdater Updater;
-  AttributorConfig Config(Updater);
-  Config.Allowed = &Allowed;
-  Config.DeleteFns = false;
-  Config.RewriteSignatures = false;
-  Config.DefaultInitializeLiveInternals = false;
-  Config.UseLiveness = false;
-  Config.IPOAmendableCB = AnyDefinition;
-
-  // With callees first, one iteration settles all but recursion. The limit on
-  // iterations bounds that, and what has not settled by then is unknown.
-  SetVector<Function *> WholeModule;
-  Attributor A(WholeModule, Cache, Config);
+  // With callees first, one iteration settles all but recursion.
+  Solver A(M, MAM, AAControlVariables::ID);
   FunctionStates States;
   CallGraph &Calls = MAM.getResult<CallGraphAnalysis>(M);
   for (const CallGraphNode *Node : post_order(&Calls))

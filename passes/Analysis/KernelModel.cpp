@@ -96,23 +96,14 @@ void Recognizer::scanHelperCall(CallInst &Call) {
 }
 
 bool Recognizer::readEnvironment() {
-  if (Calls[Routine::KernelInit].size() != 1)
+  std::optional<KernelStart> Start = KernelStart::find(*Model.Kernel);
+  if (!Start || Start->Environment.IsConverted ||
+      Calls[Routine::KernelInit].size() != 1)
     return false;
-  Model.Init = Calls[Routine::KernelInit].front();
-  Function *Holder = Model.Init->getFunction();
-  if (Holder != Model.Kernel &&
-      !(Holder->hasLocalLinkage() && Holder->hasOneUse()))
-    return false;
-  Value *Pointer = KernelInitCall(*Model.Init).getEnvironment();
-  std::optional<KernelEnvironment> Environment =
-      KernelEnvironment::read(*Pointer);
-  if (!Environment)
-    return false;
-  Model.Environment = *Environment;
-  Model.EnvironmentVariable =
-      cast<GlobalVariable>(Pointer->stripPointerCasts());
-  // Lowering changes a generic kernel's environment.
-  return Environment->Mode == ExecutionMode::SPMD || Pointer->hasOneUse();
+  Model.Init = Start->Init;
+  Model.Environment = Start->Environment;
+  Model.EnvironmentVariable = Start->Variable;
+  return true;
 }
 
 /// A launch has one buffer and one counter.

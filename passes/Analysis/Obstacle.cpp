@@ -6,6 +6,7 @@
 
 #include "Analysis/Obstacle.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 using namespace slipstream;
@@ -29,3 +30,9 @@ std::string Obstacle::getReason() const {
 }
 
 StringRef Obstacle::getCure() const { return Wordings[Why].Cure; }
+
+DiagnosticLocation Obstacle::getLocation(const Function &Kernel) const {
+  if (Where && Where->getDebugLoc())
+    return Where->getDebugLoc();
+  return Kernel.getSubprogram();
+}

@@ -7,6 +7,7 @@
 #ifndef SLIPSTREAM_ANALYSIS_OBSTACLE_H
 #define SLIPSTREAM_ANALYSIS_OBSTACLE_H
 
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Instruction.h"
 #include <string>
 
@@ -25,6 +26,7 @@ struct Obstacle {
   llvm::StringRef Subject = "";
 
   llvm::StringRef getId() const;
+  llvm::DiagnosticLocation getLocation(const llvm::Function &Kernel) const;
   std::string getReason() const;
   /// What the user can change.
   llvm::StringRef getCure() const;

@@ -5,9 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/RuntimeUse.h"
+#include "Analysis/Fixpoint.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
-#include "Support/Compat.h"
+#include "OpenMP/State.h"
 #include "Target/GPUTarget.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -17,7 +18,6 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/IPO/Attributor.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -37,6 +37,67 @@ bool RuntimeUse::merge(const RuntimeUse &Other) {
     Changed = true;
   }
   return Changed;
+}
+
+RuntimeUse RuntimeUse::getWorst() {
+  return {~0U, nullptr, Obstacle{Obstacle::UnfamiliarKernel}};
+}
+
+unsigned slipstream::getOpaqueFeatures(const CallBase &Call) {
+  unsigned Features = RuntimeUse::Synchronization | RuntimeUse::Publication;
+  bool NoConstructs = isAssumed(Call, Assumption::NoConstructs);
+  if (isAssumed(Call, Assumption::NoOpenMP) ||
+      (NoConstructs && isAssumed(Call, Assumption::NoRoutines)))
+    return Features;
+  if (!NoConstructs && !isAssumed(Call, Assumption::NoParallelism))
+    Features |= RuntimeUse::HiddenRegion;
+  return Features | RuntimeUse::Unknown;
+}
+
+bool slipstream::isLibraryRoutine(const Function &F) {
+  if (F.isIntrinsic() || GPUTarget::isVendorRoutine(F))
+    return true;
+  if (!F.isDeclaration())
+    return false;
+  if (is_contained({"free", "malloc", "memcmp", "memcpy", "memset", "nan",
+                    "nanf", "printf", "vprintf"},
+                   F.getName()))
+    return true;
+  LibFunc Unused;
+  return !F.arg_empty() && F.getArg(0)->getType()->isFloatingPointTy() &&
+         TargetLibraryInfoImpl(Triple(F.getParent()->getTargetTriple()))
+             .getLibFunc(F, Unused);
+}
+
+SmallPtrSet<const Function *, 8>
+slipstream::findRecursiveFunctions(CallGraph &Calls) {
+  SmallPtrSet<const Function *, 8> Recursive;
+  for (auto SCC = scc_begin(&Calls); !SCC.isAtEnd(); ++SCC)
+    if (SCC.hasCycle())
+      for (const CallGraphNode *Node : *SCC)
+        Recursive.insert(Node->getFunction());
+  return Recursive;
+}
+
+static bool mayCallFromAssembly(const CallBase &Call) {
+  StringRef Text = cast<InlineAsm>(Call.getCalledOperand())->getAsmString();
+  return (Text.contains("call") || Text.contains("swappc")) &&
+         !isAssumed(Call, Assumption::NoCallInAssembly);
+}
+
+RuntimeUse slipstream::getCalleeUse(const CallBase &Call,
+                                    const RuntimeUseAnalysis::Result &Uses) {
+  const Function *Callee = getDirectCallee(Call);
+  if (auto Found = Uses.find(Callee);
+      Found != Uses.end() && !Callee->isInterposable())
+    return Found->second;
+  RuntimeUse Use;
+  if (Callee && GPUTarget::isBarrier(*Callee))
+    Use.Features = RuntimeUse::Barrier;
+  else if (Call.isInlineAsm() ? mayCallFromAssembly(Call)
+                              : !Callee || !isLibraryRoutine(*Callee))
+    Use.Features = getOpaqueFeatures(Call);
+  return Use;
 }
 
 Function *slipstream::getDirectCallee(const CallBase &Call) {
@@ -129,15 +190,9 @@ static void collectUsers(const Constant &C,
 
 namespace {
 /// What the attributes share: facts that take one sweep over the module.
-struct ModuleFacts : InformationCache {
-  ModuleFacts(Module &M, AnalysisGetter &Getter, BumpPtrAllocator &Allocator,
-              CallGraph &Calls)
-      : InformationCache(M, Getter, Allocator, /*CGSCC=*/nullptr),
-        Library(Triple(M.getTargetTriple())) {
-    for (auto SCC = scc_begin(&Calls); !SCC.isAtEnd(); ++SCC)
-      if (SCC.hasCycle())
-        for (const CallGraphNode *Node : *SCC)
-          Recursive.insert(Node->getFunction());
+struct ModuleFacts {
+  ModuleFacts(Module &M, CallGraph &Calls)
+      : Recursive(findRecursiveFunctions(Calls)) {
     for (const GlobalVariable &GV : M.globals()) {
       if (isRuntimeState(GV))
         collectUsers(GV, StateAccesses);
@@ -146,23 +201,6 @@ struct ModuleFacts : InformationCache {
     }
   }
 
-  /// Whether the toolchain supplies \p F on a GPU. A program that uses any more
-  /// of the C library there has its own definition.
-  bool isLibraryRoutine(const Function &F) const {
-    if (GPUTarget::isVendorRoutine(F))
-      return true;
-    if (!F.isDeclaration())
-      return false;
-    if (is_contained({"free", "malloc", "memcmp", "memcpy", "memset", "nan",
-                      "nanf", "printf", "vprintf"},
-                     F.getName()))
-      return true;
-    LibFunc Unused;
-    return Library.getLibFunc(F, Unused) && !F.arg_empty() &&
-           F.getArg(0)->getType()->isFloatingPointTy();
-  }
-
-  TargetLibraryInfoImpl Library;
   SmallPtrSet<const Function *, 8> Recursive;
   /// Where routines of the runtime have been inlined.
   SmallPtrSet<const Instruction *, 8> StateAccesses;
@@ -170,102 +208,69 @@ struct ModuleFacts : InformationCache {
   SmallPtrSet<const Instruction *, 8> BlockAccesses;
 };
 
-struct RuntimeUseState : AbstractState {
-  bool isValidState() const override { return true; }
-  bool isAtFixpoint() const override { return IsFixed; }
-  ChangeStatus indicateOptimisticFixpoint() override {
-    IsFixed = true;
-    return ChangeStatus::UNCHANGED;
-  }
-  ChangeStatus indicatePessimisticFixpoint() override {
-    IsFixed = true;
-    block({Obstacle::UnfamiliarKernel});
-    return ChangeStatus::CHANGED;
-  }
-
-  void block(const Obstacle &Blocker) { Assumed.merge({0, nullptr, Blocker}); }
-
-  RuntimeUse Assumed;
-  bool IsFixed = false;
-};
-
-class AARuntimeUse : public StateWrapper<RuntimeUseState, AbstractAttribute> {
+class AARuntimeUse : public FactAttribute<AARuntimeUse, RuntimeUse> {
 public:
-  static const char ID;
-
-  explicit AARuntimeUse(const IRPosition &Position) : StateWrapper(Position) {}
-
-  static AARuntimeUse &createForPosition(const IRPosition &Position,
-                                         Attributor &A) {
-    return *new (A.Allocator) AARuntimeUse(Position);
-  }
-
-  /// Does not update a new attribute at once, so that a long chain of calls
-  /// costs iterations and not stack. Null if \p F may not be examined.
-  static const AARuntimeUse *get(Attributor &A, const Function &F,
-                                 const AbstractAttribute *Asker) {
-    return A.getOrCreateAAFor<AARuntimeUse>(
-        IRPosition::function(F), Asker, DepClassTy::OPTIONAL,
-        /*ForceUpdate=*/false, /*UpdateAfterInit=*/false);
-  }
+  using FactAttribute::FactAttribute;
 
   void initialize(Attributor &A) override {
-    const auto &Facts = static_cast<const ModuleFacts &>(A.getInfoCache());
+    const auto &Facts = Solver::getContext<ModuleFacts>(A);
     for (const Instruction &I : instructions(*getAnchorScope())) {
       if (isSynchronizing(I))
-        Assumed.Features |= RuntimeUse::Synchronization;
+        Fact.Features |= RuntimeUse::Synchronization;
       if (mayPublishAddress(I))
-        Assumed.Features |= RuntimeUse::Publication;
+        Fact.Features |= RuntimeUse::Publication;
       if (Facts.BlockAccesses.contains(&I))
-        Assumed.Features |= RuntimeUse::Position;
+        Fact.Features |= RuntimeUse::Position;
       if (Facts.StateAccesses.contains(&I))
-        block({Obstacle::UnfamiliarKernel, &I});
+        block({Obstacle::UnfamiliarKernel, &I}, AnyRoutine);
       if (const auto *Call = dyn_cast<CallBase>(&I))
         visitCall(*Call, Facts);
     }
   }
 
-  ChangeStatus updateImpl(Attributor &A) override {
+  bool update(Attributor &A) {
     bool Changed = false;
     for (auto [Callee, Call] : Callees) {
-      const AARuntimeUse *Other = get(A, *Callee, this);
+      const RuntimeUse *Other = get(A, *Callee, this);
       Changed |=
-          Assumed.merge(Other ? Other->Assumed
-                              : RuntimeUse{0, nullptr,
-                                           Obstacle{Obstacle::OptNone, Call,
-                                                    Callee->getName()}});
+          Fact.merge(Other ? *Other
+                           : RuntimeUse{getOpaqueFeatures(*Call), nullptr,
+                                        Obstacle{Obstacle::OptNone, Call,
+                                                 Callee->getName()}});
     }
-    return Changed ? ChangeStatus::CHANGED : ChangeStatus::UNCHANGED;
+    for (const Function *Region : Regions)
+      if (getOrWorst(A, *Region).hasAny(RuntimeUse::Parallel))
+        Changed |= Fact.merge({RuntimeUse::Nesting | RuntimeUse::Settings,
+                               nullptr, std::nullopt});
+    return Changed;
   }
-
-  compat::AttributeName getName() const override { return "AARuntimeUse"; }
-  const char *getIdAddr() const override { return &ID; }
-  const std::string getAsStr(Attributor *) const override {
-    return Assumed.Blocker ? "blocked" : "lowerable";
-  }
-  void trackStatistics() const override {}
 
 private:
+  void block(const Obstacle &Blocker, unsigned Features = 0) {
+    Fact.merge({Features, nullptr, Blocker});
+  }
+
   void visitCall(const CallBase &Call, const ModuleFacts &Facts) {
     // The heap is small, so it shows how many threads allocate at once.
     if (GPUTarget::mayReadPosition(Call) ||
         Call.getCalledOperand()->getName() == "malloc")
-      Assumed.Features |= RuntimeUse::Position;
-    if (Call.isInlineAsm())
+      Fact.Features |= RuntimeUse::Position;
+    if (Call.isInlineAsm() && !mayCallFromAssembly(Call))
       return;
     Routine Kind = classifyCall(Call);
     if (Kind != Routine::None)
       return visitRuntimeCall(Call, Kind, Facts);
     const Function *Callee = getDirectCallee(Call);
     if (!Callee)
-      return block({Obstacle::IndirectCall, &Call});
+      return block({Obstacle::IndirectCall, &Call}, getOpaqueFeatures(Call));
     if (GPUTarget::isBarrier(*Callee))
-      return block({Obstacle::HardwareBarrier, &Call, Callee->getName()});
-    if (Callee->isIntrinsic() || Facts.isLibraryRoutine(*Callee))
+      return block({Obstacle::HardwareBarrier, &Call, Callee->getName()},
+                   RuntimeUse::Barrier);
+    if (isLibraryRoutine(*Callee))
       return;
     // Such a call could not be redirected to a copy of its callee.
     if (!isa<CallInst>(Call) || Call.isMustTailCall())
-      return block({Obstacle::UnfamiliarKernel, &Call});
+      block({Obstacle::UnfamiliarKernel, &Call});
     addCallee(*Callee, Call);
   }
 
@@ -273,9 +278,11 @@ private:
     // No assumption helps: clang allocates locals through the runtime even in
     // code that has no OpenMP in it.
     if (Callee.isDeclaration())
-      return block({Obstacle::ExternalCall, &Call, Callee.getName()});
+      return block({Obstacle::ExternalCall, &Call, Callee.getName()},
+                   getOpaqueFeatures(Call));
     if (Callee.isInterposable())
-      return block({Obstacle::ReplaceableCall, &Call, Callee.getName()});
+      return block({Obstacle::ReplaceableCall, &Call, Callee.getName()},
+                   getOpaqueFeatures(Call));
     Callees.insert({&Callee, &Call});
   }
 
@@ -283,16 +290,21 @@ private:
                         const ModuleFacts &Facts) {
     if (isStateless(Kind))
       return;
-    Assumed.Features |= RuntimeUse::State | getFeatures(Kind);
+    Fact.Features |= RuntimeUse::State | getFeatures(Kind);
     switch (Kind) {
     case Routine::Unsupported:
       return block(
-          {Obstacle::UnsupportedConstruct, &Call, getConstructName(Call)});
+          {Obstacle::UnsupportedConstruct, &Call, getConstructName(Call)},
+          getFeatures(getReach(Call)));
     case Routine::ThreadsReduction:
     case Routine::TeamsReduction:
       return visitReduction(Call);
     case Routine::Parallel:
-      return addCallee(*ParallelCall(Call).getRegion(), Call);
+      // The runtime gives each thread a state of its own for `if (false)`.
+      if (ParallelCall(Call).getIfClause())
+        Fact.Features |= RuntimeUse::Settings;
+      Regions.push_back(ParallelCall(Call).getRegion());
+      return addCallee(*Regions.back(), Call);
     case Routine::AllocShared:
       return visitLocal(Call, Facts);
     default:
@@ -305,12 +317,12 @@ private:
     constexpr uint64_t MaxSize = 2 << 20;
     ReductionCall Reduction(Call);
     if (Reduction.getSize() > MaxSize)
-      return block({Obstacle::LargeReduction, &Call});
+      block({Obstacle::LargeReduction, &Call});
     // Once LLVM has optimized the helpers, only whole copies are left, and the
     // runtime passes those on with less work.
     if (!isInlineViable(*Reduction.getExchange()).isSuccess() ||
         (Reduction.isLarge() && !Reduction.getCombiner()))
-      return block({Obstacle::UnfamiliarKernel, &Call});
+      block({Obstacle::UnfamiliarKernel, &Call});
     for (const Function *Helper : Reduction.getHelpers())
       addCallee(*Helper, Call);
   }
@@ -321,7 +333,21 @@ private:
       return block({Obstacle::VariableSizeLocal, &Alloc, Owner->getName()});
     if (Facts.Recursive.contains(Owner))
       return block({Obstacle::RecursiveLocal, &Alloc, Owner->getName()});
-    Assumed.merge({0, &Alloc, std::nullopt});
+    Fact.merge({0, &Alloc, std::nullopt});
+  }
+
+  static unsigned getFeatures(Reach Effect) {
+    switch (Effect) {
+    case Reach::Nothing:
+      return RuntimeUse::Synchronization;
+    case Reach::Barrier:
+      return RuntimeUse::Synchronization | RuntimeUse::Barrier;
+    case Reach::Settings:
+      return RuntimeUse::Settings;
+    case Reach::Anything:
+      break;
+    }
+    return AnyRoutine;
   }
 
   static unsigned getFeatures(Routine Kind) {
@@ -358,57 +384,44 @@ private:
     }
   }
 
+  static constexpr unsigned AnyRoutine =
+      RuntimeUse::Synchronization | RuntimeUse::Publication |
+      RuntimeUse::Settings | RuntimeUse::Unknown | RuntimeUse::HiddenRegion;
+
+  SmallVector<const Function *, 1> Regions;
   /// Each with the first call that reaches it.
   SmallMapVector<const Function *, const CallBase *, 4> Callees;
 };
 } // namespace
 
-const char AARuntimeUse::ID = 0;
 AnalysisKey RuntimeUseAnalysis::Key;
 
 RuntimeUseAnalysis::Result RuntimeUseAnalysis::run(Module &M,
                                                    ModuleAnalysisManager &MAM) {
-  SmallVector<Function *> Kernels = getKernels(M);
-  if (Kernels.empty())
+  if (!isDeviceModule(M))
     return Result();
 
-  AnalysisGetter Getter;
-  BumpPtrAllocator Allocator;
-  ModuleFacts Facts(M, Getter, Allocator, MAM.getResult<CallGraphAnalysis>(M));
-
-  // Only our attribute may be created, and it manifests nothing, so the run
-  // leaves the module as it is.
-  DenseSet<const char *> Allowed = {&AARuntimeUse::ID};
-  auto AnyDefinition = [](const Function &) { return true; };
-  CallGraphUpdater Updater;
-  AttributorConfig Config(Updater);
-  Config.Allowed = &Allowed;
-  Config.DeleteFns = false;
-  Config.RewriteSignatures = false;
-  Config.DefaultInitializeLiveInternals = false;
-  Config.UseLiveness = false;
-  Config.IPOAmendableCB = AnyDefinition;
-  // An iteration moves one call down or up a chain, and visits only what moved.
-  Config.MaxFixpointIterations = 4 * M.size() + 32;
-
-  SetVector<Function *> WholeModule;
-  Attributor A(WholeModule, Facts, Config);
-  for (const Function *Kernel : Kernels)
-    AARuntimeUse::get(A, *Kernel, nullptr);
+  ModuleFacts Facts(M, MAM.getResult<CallGraphAnalysis>(M));
+  Solver A(M, MAM, AARuntimeUse::ID, &Facts);
+  for (const Function &F : M)
+    if (!F.isDeclaration() && !isRuntimeRoutine(F) && !isLibraryRoutine(F) &&
+        (!F.hasLocalLinkage() || F.hasAddressTaken()))
+      AARuntimeUse::get(A, F, nullptr);
   A.run();
 
   Result Uses;
   for (const Function &F : M)
-    if (const auto *AA = A.lookupAAFor<AARuntimeUse>(IRPosition::function(F)))
-      Uses[&F] = AA->Assumed;
+    if (const RuntimeUse *Use = AARuntimeUse::lookUp(A, F))
+      Uses[&F] = *Use;
   return Uses;
 }
 
 PreservedAnalyses RuntimeUsePrinterPass::run(Module &M,
                                              ModuleAnalysisManager &MAM) {
   static constexpr StringLiteral FeatureNames[] = {
-      "state",   "teams",           "parallel", "worksharing",
-      "barrier", "synchronization", "position", "publication"};
+      "state",    "teams",           "parallel", "worksharing",
+      "barrier",  "synchronization", "position", "publication",
+      "settings", "nesting",         "unknown",  "hidden-region"};
   const auto &Uses = MAM.getResult<RuntimeUseAnalysis>(M);
   for (const Function &F : M) {
     auto Found = Uses.find(&F);

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// An abstract attribute that sums up, for each function that a kernel reaches,
+/// An abstract attribute that sums up, for each function of a device module,
 /// what it and everything it calls ask of the OpenMP device runtime. Parallel
 /// regions count as calls. The facts are per function, so a helper that many
 /// kernels share is examined once.
@@ -22,6 +22,10 @@
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/PassManager.h"
 #include <optional>
+
+namespace llvm {
+class CallGraph;
+} // namespace llvm
 
 namespace slipstream {
 
@@ -43,6 +47,14 @@ struct RuntimeUse {
     Position = 1 << 6,
     /// May write an address where another thread could read it.
     Publication = 1 << 7,
+    /// Changes control variables, or may give a thread its own.
+    Settings = 1 << 8,
+    /// Starts a region inside a region.
+    Nesting = 1 << 9,
+    /// Runs code that is not in view, and that may use OpenMP.
+    Unknown = 1 << 10,
+    /// That code may even start a region.
+    HiddenRegion = 1 << 11,
   };
 
   unsigned Features = 0;
@@ -54,7 +66,19 @@ struct RuntimeUse {
   bool hasAny(unsigned Mask) const { return Features & Mask; }
   /// Returns whether anything changed.
   bool merge(const RuntimeUse &Other);
+  static RuntimeUse getWorst();
 };
+
+/// The features that \p Call has if its callee is not in view.
+unsigned getOpaqueFeatures(const llvm::CallBase &Call);
+
+/// Whether the toolchain supplies \p F on a GPU. A program that uses any more
+/// of the C library there has its own definition.
+bool isLibraryRoutine(const llvm::Function &F);
+
+/// The functions of \p Calls that may call themselves directly, or by others.
+llvm::SmallPtrSet<const llvm::Function *, 8>
+findRecursiveFunctions(llvm::CallGraph &Calls);
 
 /// The function whose body \p Call runs, through aliases, or null.
 llvm::Function *getDirectCallee(const llvm::CallBase &Call);
@@ -68,6 +92,10 @@ public:
   using Result = llvm::DenseMap<const llvm::Function *, RuntimeUse>;
   Result run(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
 };
+
+/// What \p Call, which is not to the runtime, and all that it runs ask of that.
+RuntimeUse getCalleeUse(const llvm::CallBase &Call,
+                        const RuntimeUseAnalysis::Result &Uses);
 
 class RuntimeUsePrinterPass
     : public llvm::PassInfoMixin<RuntimeUsePrinterPass> {

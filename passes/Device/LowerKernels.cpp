@@ -20,8 +20,6 @@ using namespace slipstream;
 static constexpr const char *PassName = "slip-lower-kernels";
 
 ParameterTable LowerKernelsOptions::parameters() {
-  // A thread's whole stack is at most 512 KiB on NVPTX.
-  constexpr unsigned MaxStack = 512 * 1024;
   return {
       {"flatten", Parameter::Flag{&Flatten},
        "make one loop of a construct's loops over chunks and iterations"},
@@ -30,8 +28,7 @@ ParameterTable LowerKernelsOptions::parameters() {
       {"simd", Parameter::Flag{&Simd}, "run simd loops on idle threads"},
       {"summary", Parameter::Flag{&Summary},
        "tell the host how to launch kernels, and add those that it needs"},
-      {"stack-limit", Parameter::Number{&StackLimit, 0, MaxStack},
-       "bytes of the largest local to move from the runtime to the stack"},
+      createStackLimit(StackLimit),
       {"kernel", Parameter::Patterns{&Include},
        "lower only kernels that match: function, function:line or symbol"},
       {"skip", Parameter::Patterns{&Skip}, "leave kernels that match alone"}};
@@ -80,10 +77,8 @@ static bool isFreeOfRuntime(const Function &Kernel,
 
 static void remarkRefusal(Function &Kernel, const Obstacle &Blocker) {
   OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
-    DiagnosticLocation Location(Kernel.getSubprogram());
-    if (Blocker.Where && Blocker.Where->getDebugLoc())
-      Location = Blocker.Where->getDebugLoc();
-    return OptimizationRemarkMissed(PassName, Blocker.getId(), Location,
+    return OptimizationRemarkMissed(PassName, Blocker.getId(),
+                                    Blocker.getLocation(Kernel),
                                     &Kernel.getEntryBlock())
            << "kernel '" << ore::NV("Kernel", getSourceName(Kernel.getName()))
            << "' keeps the OpenMP runtime because "
@@ -117,17 +112,14 @@ static void remarkLowered(const LoweredKernel &Lowered) {
   LoopForm Form = Lowered.Form;
   Function &Kernel = *Model.Kernel;
   StringRef Id = "Lowered", Detail;
-  if (Lowered.Simd.Grid) {
-    Id = "LoweredFlat";
-    Detail = ", as a flat loop";
-  } else if (Model.Mapping == TeamMapping::Leader) {
+  if (Model.Mapping == TeamMapping::Leader && !Lowered.Simd.Grid) {
     Id = "LoweredTeams";
     Detail = Lowered.HasWarpTeams ? ", with a warp or a block for each team"
                                   : ", with a block for each team";
   } else if (Model.Mapping == TeamMapping::OneThread) {
     Id = "LoweredSequential";
     Detail = ", on one thread of each team; 'parallel for' would use the rest";
-  } else if (Form == LoopForm::Flat) {
+  } else if (Form == LoopForm::Flat || Lowered.Simd.Grid) {
     Id = "LoweredFlat";
     Detail = ", as a flat loop";
   } else if (Form == LoopForm::Chunked) {

@@ -31,7 +31,7 @@
 #ifndef SLIPSTREAM_DEVICE_LOWERKERNELS_H
 #define SLIPSTREAM_DEVICE_LOWERKERNELS_H
 
-#include "Support/Parameters.h"
+#include "Device/Lowering/Limits.h"
 #include "llvm/IR/PassManager.h"
 
 namespace slipstream {
@@ -41,7 +41,7 @@ struct LowerKernelsOptions {
   bool WarpTeams = true;
   bool Simd = true;
   bool Summary = true;
-  unsigned StackLimit = 16384;
+  unsigned StackLimit = DefaultStackLimit;
   std::vector<std::string> Include, Skip;
 
   ParameterTable parameters();

@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP/Kernel.h"
+#include "OpenMP/Runtime.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
 #include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Regex.h"
 #include <cstdlib>
 
@@ -19,9 +21,13 @@ bool slipstream::isKernel(const Function &F) {
   return F.hasFnAttribute("kernel");
 }
 
+bool slipstream::isDeviceModule(const Module &M) {
+  return M.getModuleFlag("openmp-device");
+}
+
 SmallVector<Function *> slipstream::getKernels(Module &M) {
   SmallVector<Function *> Kernels;
-  if (M.getModuleFlag("openmp-device"))
+  if (isDeviceModule(M))
     for (Function &F : M)
       if (isKernel(F) && !F.isDeclaration())
         Kernels.push_back(&F);
@@ -55,7 +61,8 @@ bool slipstream::isLowered(const Function &F) {
 }
 
 static constexpr unsigned ConfigurationField = 0;
-static constexpr unsigned ModeField = 2, MinThreadsField = 3,
+static constexpr unsigned StateMachineField = 0, NestingField = 1,
+                          ModeField = 2, MinThreadsField = 3,
                           MaxThreadsField = 4, MaxTeamsField = 6,
                           RecordSizeField = 7, RecordsField = 8;
 
@@ -93,7 +100,15 @@ std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
     Environment.HasTeamCount = !MaxTeams->isZero();
     Environment.HasOneTeam = MaxTeams->isOne();
   }
+  auto IsSet = [&](unsigned Index) {
+    return ReadField(Index) && !ReadField(Index)->isZero();
+  };
+  Environment.UsesStateMachine = IsSet(StateMachineField);
+  Environment.MayNest = IsSet(NestingField);
   switch (Mode->getLimitedValue()) {
+  case omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD:
+    Environment.IsConverted = true;
+    return Environment;
   case omp::OMP_TGT_EXEC_MODE_SPMD:
     return Environment;
   case omp::OMP_TGT_EXEC_MODE_GENERIC:
@@ -116,6 +131,44 @@ static void configure(GlobalVariable &Environment, unsigned Field,
 
 void slipstream::dropMainWarp(GlobalVariable &Environment) {
   configure(Environment, ModeField, omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD);
+}
+
+void slipstream::dropStateMachine(GlobalVariable &Environment) {
+  configure(Environment, StateMachineField, 0);
+}
+
+void slipstream::dropNestedParallelism(GlobalVariable &Environment) {
+  configure(Environment, NestingField, 0);
+}
+
+static void collectInits(const Function &F, bool InCallees,
+                         SmallVectorImpl<const CallInst *> &Inits) {
+  for (const Instruction &I : instructions(F)) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (Callee && classifyCall(*Call) == Routine::KernelInit)
+      Inits.push_back(Call);
+    else if (Callee && InCallees && Callee->hasLocalLinkage() &&
+             Callee->hasOneUse())
+      collectInits(*Callee, /*InCallees=*/false, Inits);
+  }
+}
+
+std::optional<KernelStart> KernelStart::find(const Function &Kernel) {
+  SmallVector<const CallInst *, 1> Inits;
+  collectInits(Kernel, /*InCallees=*/true, Inits);
+  if (Inits.size() != 1)
+    return std::nullopt;
+  Value *Pointer = KernelInitCall(*Inits.front()).getEnvironment();
+  std::optional<KernelEnvironment> Environment =
+      KernelEnvironment::read(*Pointer);
+  // Passes change a generic kernel's environment.
+  if (!Environment ||
+      (Environment->Mode == ExecutionMode::Generic && !Pointer->hasOneUse()))
+    return std::nullopt;
+  return KernelStart{const_cast<CallInst *>(Inits.front()),
+                     cast<GlobalVariable>(Pointer->stripPointerCasts()),
+                     *Environment};
 }
 
 void slipstream::copyEnvironment(GlobalVariable &Environment, Function &Kernel,

@@ -22,6 +22,9 @@ namespace slipstream {
 
 bool isKernel(const llvm::Function &F);
 
+/// Whether \p M is OpenMP code for a device.
+bool isDeviceModule(const llvm::Module &M);
+
 /// The OpenMP kernels that \p M defines; none unless it is a device module.
 llvm::SmallVector<llvm::Function *> getKernels(llvm::Module &M);
 
@@ -43,24 +46,40 @@ enum class ExecutionMode {
 /// What the host's runtime reads to launch a kernel.
 struct KernelEnvironment {
   ExecutionMode Mode = ExecutionMode::SPMD;
+  /// Whether it is SPMD only since a pass made it so.
+  bool IsConverted = false;
   /// No launch has more threads in a block.
   unsigned MaxBlockSize = 1024;
   /// The records in the buffer that each launch gets for reductions, if any.
   unsigned ReductionRecords = 0;
   uint64_t ReductionRecordSize = 0;
+  bool UsesStateMachine = false, MayNest = false;
   /// Whether the source says how many teams there are.
   bool HasTeamCount = true;
   /// Whether there is just one, as without a `teams` construct.
   bool HasOneTeam = false;
 
-  /// Fails unless \p Pointer points to a constant environment, of a kernel as
-  /// the front end made it.
+  /// Fails unless \p Pointer points to a constant environment of a known mode.
   static std::optional<KernelEnvironment> read(const llvm::Value &Pointer);
 };
 
 /// Records in a generic kernel's environment that it needs no warp of its own
 /// for the sequential code. The launch is otherwise the same.
 void dropMainWarp(llvm::GlobalVariable &Environment);
+
+/// Each tells the runtime that the kernel has no need of that.
+void dropStateMachine(llvm::GlobalVariable &Environment);
+void dropNestedParallelism(llvm::GlobalVariable &Environment);
+
+/// The call that starts a kernel, and the environment that it alone passes.
+struct KernelStart {
+  /// In the kernel, or under -g in a function that only the kernel calls.
+  llvm::CallInst *Init = nullptr;
+  llvm::GlobalVariable *Variable = nullptr;
+  KernelEnvironment Environment;
+
+  static std::optional<KernelStart> find(const llvm::Function &Kernel);
+};
 
 /// Gives \p Kernel, a lowered copy of the owner of \p Environment, one of its
 /// own: \p BlockSize threads a block, and by default a block an iteration.

@@ -8,7 +8,9 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
+#include "llvm/IR/Assumptions.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -25,10 +27,12 @@ struct RoutineInfo {
 };
 } // namespace
 
+static constexpr StringLiteral KernelInitName = "__kmpc_target_init";
+
 static const StringMap<RoutineInfo> &getRoutines() {
   using R = Routine;
   static const StringMap<RoutineInfo> Routines = {
-      {"__kmpc_target_init", {R::KernelInit, "ipp"}},
+      {KernelInitName, {R::KernelInit, "ipp"}},
       {"__kmpc_target_deinit", {R::KernelDeinit, "v"}},
       {"__kmpc_parallel_51", {R::Parallel, "vpiiiipppl"}},
       {"__kmpc_parallel_60", {R::Parallel, "vpiiiipppli"}},
@@ -157,7 +161,8 @@ Routine slipstream::classifyCall(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || Callee->isIntrinsic())
     return Routine::None;
-  auto Found = getRoutines().find(Callee->getName());
+  auto Found = getRoutines().find(
+      isKernelInit(*Callee) ? StringRef(KernelInitName) : Callee->getName());
   if (Found == getRoutines().end())
     return hasReservedName(Callee->getName()) ? Routine::Unsupported
                                               : Routine::None;
@@ -165,11 +170,70 @@ Routine slipstream::classifyCall(const CallBase &Call) {
                                            : Routine::Unsupported;
 }
 
-bool slipstream::isRuntimeState(const GlobalVariable &GV) {
-  StringRef Name = GV.getName();
-  return Name.starts_with("_ZN4ompx5state") || Name == "IsSPMDMode" ||
-         Name.contains("SharedMemorySmartStack") ||
-         Name.contains("KernelEnvironmentPtr");
+bool slipstream::isRuntimeRoutine(const Function &F) {
+  return hasReservedName(F.getName()) || getRoutines().contains(F.getName());
+}
+
+bool slipstream::isKernelInit(const Function &F) {
+  return F.getName().split('.').first == KernelInitName;
+}
+
+bool slipstream::isRuntimeLinked(const Module &M) {
+  // A link drops the routines that the program does not call.
+  return any_of(M, [](const Function &F) {
+    return !F.isDeclaration() && F.getName().starts_with("__kmpc_");
+  });
+}
+
+Reach slipstream::getReach(const CallBase &Call) {
+  return StringSwitch<Reach>(Call.getCalledOperand()->getName())
+      .EndsWith("_lock", Reach::Nothing)
+      .EndsWith("_critical", Reach::Nothing)
+      .EndsWith("_ordered", Reach::Nothing)
+      .EndsWith("_shared_variables", Reach::Nothing)
+      .StartsWith("__kmpc_warp_active_thread_mask", Reach::Nothing)
+      .StartsWith("__kmpc_syncwarp", Reach::Nothing)
+      .StartsWith("__kmpc_get_hardware_", Reach::Nothing)
+      .StartsWith("__kmpc_is_spmd_exec_mode", Reach::Nothing)
+      .StartsWith("__kmpc_parallel_level", Reach::Nothing)
+      .StartsWith("omp_get_", Reach::Nothing)
+      .StartsWith("omp_alloc", Reach::Nothing)
+      .StartsWith("omp_free", Reach::Nothing)
+      .StartsWith("__kmpc_barrier_simple_", Reach::Barrier)
+      .StartsWith("__kmpc_dispatch_", Reach::Barrier)
+      .StartsWith("ompx_", Reach::Barrier)
+      .StartsWith("omp_set_", Reach::Settings)
+      .Default(Reach::Anything);
+}
+
+Question slipstream::getQuestion(const CallBase &Call) {
+  if (!isa<CallInst>(Call) || !Call.getType()->isIntegerTy())
+    return Question::None;
+  return StringSwitch<Question>(Call.getCalledOperand()->getName())
+      .Case("__kmpc_is_spmd_exec_mode", Question::IsSPMD)
+      .Case("__kmpc_parallel_level", Question::Level)
+      .Case("__kmpc_get_hardware_num_blocks", Question::BlockCount)
+      .Default(Question::None);
+}
+
+static StringRef getSpelling(Assumption What) {
+  static constexpr StringLiteral Spellings[] = {
+      "omp_no_openmp",          "omp_no_parallelism",
+      "omp_no_openmp_routines", "omp_no_openmp_constructs",
+      "ompx_spmd_amenable",     "ompx_aligned_barrier",
+      "ompx_no_call_asm"};
+  return Spellings[static_cast<unsigned>(What)];
+}
+
+bool slipstream::isAssumed(const CallBase &Call, Assumption What) {
+  const Function *Holder =
+      Call.isInlineAsm() ? Call.getFunction() : Call.getCalledFunction();
+  return getAssumptions(Call).contains(getSpelling(What)) ||
+         (Holder && getAssumptions(*Holder).contains(getSpelling(What)));
+}
+
+void slipstream::assume(CallBase &Call, Assumption What) {
+  addAssumptions(Call, {getSpelling(What)});
 }
 
 bool slipstream::isOrderedRegion(const Function &F) {
@@ -226,6 +290,10 @@ bool ParallelCall::mayLeaveThreadsIdle(unsigned MaxBlockSize) const {
 
 Function *ParallelCall::getRegion() const {
   return dyn_cast<Function>(arg(5)->stripPointerCasts());
+}
+
+Function *ParallelCall::getWrapper() const {
+  return dyn_cast<Function>(arg(WrapperOperand));
 }
 
 /// Every thread takes its chunks in order here, which suits both modifiers.

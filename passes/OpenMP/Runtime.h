@@ -75,8 +75,47 @@ inline bool isStateless(Routine Kind) {
          Kind == Routine::WarpSize;
 }
 
-/// Whether \p GV is state that the runtime sets up at the start of a kernel.
-bool isRuntimeState(const llvm::GlobalVariable &GV);
+/// Whether \p F has a name that belongs to the runtime.
+bool isRuntimeRoutine(const llvm::Function &F);
+
+/// Whether \p F starts kernels. A copy of it, as `NAME.SUFFIX`, does too.
+bool isKernelInit(const llvm::Function &F);
+
+/// Whether \p M holds the runtime's code, so that no link will add that.
+bool isRuntimeLinked(const llvm::Module &M);
+
+/// What an Unsupported routine may do beyond its own job.
+enum class Reach {
+  Nothing,
+  /// Waits for other threads.
+  Barrier,
+  /// Writes control variables.
+  Settings,
+  /// Also calls back into the program.
+  Anything,
+};
+Reach getReach(const llvm::CallBase &Call);
+
+/// The Unsupported routines that only answer a question.
+enum class Question { None, IsSPMD, Level, BlockCount };
+Question getQuestion(const llvm::CallBase &Call);
+
+/// What the source promises of a call, or of its callee.
+enum class Assumption {
+  NoOpenMP,
+  NoParallelism,
+  /// It calls no routine of omp.h, or has no construct: together, NoOpenMP.
+  NoRoutines,
+  NoConstructs,
+  /// Every thread may make the call.
+  SPMDAmenable,
+  /// It is a barrier that all of a block's threads reach together.
+  AlignedBarrier,
+  /// Its inline assembly calls nothing.
+  NoCallInAssembly,
+};
+bool isAssumed(const llvm::CallBase &Call, Assumption What);
+void assume(llvm::CallBase &Call, Assumption What);
 
 /// Whether \p F is the body of an `ordered simd`, which must run in order.
 bool isOrderedRegion(const llvm::Function &F);
@@ -120,8 +159,15 @@ public:
   bool mayLeaveThreadsIdle(unsigned MaxBlockSize) const;
 
   llvm::Function *getRegion() const;
+  /// What a generic kernel's workers are handed: the runtime only passes it on.
+  static constexpr unsigned WrapperOperand = 6;
+  llvm::Function *getWrapper() const;
+  static constexpr unsigned CapturesOperand = 7;
   /// An array with one pointer-sized slot for each capture.
-  llvm::Value *getCaptures() const { return arg(7); }
+  llvm::Value *getCaptures() const { return arg(CapturesOperand); }
+  unsigned countCaptures() const {
+    return getRegion()->arg_size() - FirstCapture;
+  }
 };
 
 /// How a loop's iterations are dealt out.
@@ -141,10 +187,11 @@ public:
 
   bool isSigned() const { return hasSignedSuffix(); }
   ScheduleKind getKind() const;
-  llvm::Value *getIsLastSlot() const { return arg(3); }
-  llvm::Value *getLowerSlot() const { return arg(4); }
-  llvm::Value *getUpperSlot() const { return arg(5); }
-  llvm::Value *getStrideSlot() const { return arg(6); }
+  static constexpr unsigned FirstSlotOperand = 3;
+  llvm::Value *getIsLastSlot() const { return arg(FirstSlotOperand); }
+  llvm::Value *getLowerSlot() const { return arg(FirstSlotOperand + 1); }
+  llvm::Value *getUpperSlot() const { return arg(FirstSlotOperand + 2); }
+  llvm::Value *getStrideSlot() const { return arg(FirstSlotOperand + 3); }
   llvm::Value *getChunk() const { return arg(8); }
 
   /// Whether the front end chose the chunk, for want of a `dist_schedule`.
@@ -190,7 +237,8 @@ public:
   /// Up to this size, each warp can have room for a copy in shared memory.
   static constexpr uint64_t MaxSmallSize = 256;
   bool isLarge() const { return getSize() > MaxSmallSize; }
-  llvm::Value *getList() const { return arg(getFirstCommon() + 1); }
+  unsigned getListOperand() const { return getFirstCommon() + 1; }
+  llvm::Value *getList() const { return arg(getListOperand()); }
   /// The length of that list, or 0 if it is not known.
   unsigned countVariables() const;
 

@@ -17,6 +17,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/IR/PassManager.h"
 #include "llvm/Passes/OptimizationLevel.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -79,6 +80,20 @@ void printPass(llvm::raw_ostream &OS, llvm::StringRef Name, OptionsT Options) {
   printParameters(OS, Options.parameters());
   OS << '>';
 }
+
+/// The base of a pass with parameters.
+template <typename PassT, typename OptionsT>
+struct PassWithOptions : llvm::PassInfoMixin<PassT> {
+  explicit PassWithOptions(OptionsT Options) : Options(std::move(Options)) {}
+
+  void
+  printPipeline(llvm::raw_ostream &OS,
+                llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) {
+    printPass(OS, MapName(PassT::name()), Options);
+  }
+
+  OptionsT Options;
+};
 
 } // namespace slipstream
 

@@ -254,6 +254,40 @@ bool GPUTarget::isBarrier(const Function &Callee) {
          Name.starts_with("llvm.amdgcn.s.barrier");
 }
 
+bool GPUTarget::isAlignedBarrier(const Function &Callee) {
+  return is_contained(
+      {"llvm.nvvm.barrier0", "llvm.nvvm.barrier.cta.sync.aligned.all"},
+      Callee.getName());
+}
+
+bool GPUTarget::isBlockBarrier(const Function &Callee) {
+  return isAlignedBarrier(Callee) ||
+         Callee.getIntrinsicID() == Intrinsic::amdgcn_s_barrier;
+}
+
+bool GPUTarget::isFence(const Instruction &I) {
+  return isa<FenceInst>(I) ||
+         is_contained({Intrinsic::nvvm_membar_cta, Intrinsic::nvvm_membar_gl,
+                       Intrinsic::nvvm_membar_sys},
+                      getIntrinsicID(I));
+}
+
+Value *GPUTarget::createGridQuery(IRBuilderBase &B, GridQuery Query) const {
+  switch (Query) {
+  case GridQuery::ThreadId:
+    return createThreadId(B);
+  case GridQuery::BlockSize:
+    return createBlockSize(B);
+  case GridQuery::BlockId:
+    return createBlockId(B);
+  case GridQuery::BlockCount:
+    return createBlockCount(B);
+  case GridQuery::None:
+    break;
+  }
+  llvm_unreachable("not a query");
+}
+
 bool GPUTarget::isPartOfBarrier(const Instruction &I) {
   auto CallsBarrier = [](const Instruction *I) {
     const auto *Call = dyn_cast_or_null<IntrinsicInst>(I);

@@ -30,6 +30,14 @@ public:
   /// Whether \p Callee is an intrinsic that makes threads wait for each other.
   static bool isBarrier(const llvm::Function &Callee);
 
+  /// Whether \p Callee is a plain barrier of the whole block, and whether its
+  /// name also promises that all threads reach the same call.
+  static bool isBlockBarrier(const llvm::Function &Callee);
+  static bool isAlignedBarrier(const llvm::Function &Callee);
+
+  /// Whether \p I orders the thread's own accesses, and does no more.
+  static bool isFence(const llvm::Instruction &I);
+
   /// Whether \p I is one of the instructions that createBarrier emits.
   static bool isPartOfBarrier(const llvm::Instruction &I);
 
@@ -69,6 +77,7 @@ public:
   /// The count may instead follow from the block size and the grid's threads.
   enum class GridQuery { None, ThreadId, BlockSize, BlockId, BlockCount };
   virtual GridQuery getGridQuery(const llvm::Instruction &I) const = 0;
+  llvm::Value *createGridQuery(llvm::IRBuilderBase &B, GridQuery Query) const;
 
   /// Waits for the threads of the block that have not exited, and orders their
   /// memory accesses. \p Aligned promises that all reach this very instruction.

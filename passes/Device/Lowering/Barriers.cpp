@@ -7,6 +7,7 @@
 #include "Device/Lowering/Barriers.h"
 #include "Device/Lowering/Placeholder.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -34,6 +35,7 @@ public:
   /// Forgets all but the accesses to \p Variable.
   void restrictTo(const Value *Variable);
   bool conflictsWith(const Accesses &Other) const;
+  bool empty() const { return Kinds.empty(); }
 
 private:
   enum : unsigned {
@@ -48,7 +50,17 @@ private:
 class BarrierPlacement {
 public:
   BarrierPlacement(const KernelModel &Model, const LeaderBlocks &Leader);
+  /// For a function without regions, whose barriers are \p Existing.
+  BarrierPlacement(const KernelModel &Model, const LeaderBlocks &Leader,
+                   ArrayRef<CallInst *> Existing)
+      : Model(Model), Leader(Leader), Candidates(Existing),
+        Kept(Existing.begin(), Existing.end()) {}
+
+  /// Returns how many candidates order nothing, and erases those.
+  unsigned prune();
   bool run(const GPUTarget &Target);
+  /// From \p From as far as the nearest barriers, in one direction.
+  Accesses collect(Instruction &From, bool Forward);
 
 private:
   bool isBarrier(const Instruction &I) const;
@@ -56,8 +68,6 @@ private:
   void addAccess(const Instruction &I, const Value *Pointer, bool Writes,
                  Accesses &Found);
   void addAccesses(Instruction &I, Accesses &Found);
-  /// From \p From as far as the nearest barriers, in one direction.
-  Accesses collect(Instruction &From, bool Forward);
 
   const KernelModel &Model;
   const LeaderBlocks &Leader;
@@ -99,17 +109,19 @@ void BarrierPlacement::addAccess(const Instruction &I, const Value *Pointer,
                                  bool Writes, Accesses &Found) {
   const Value *Object =
       Pointer ? getUnderlyingObject(Pointer, /*MaxLookup=*/0) : nullptr;
-  if (isa_and_nonnull<AllocaInst>(Object))
+  const auto *Variable = dyn_cast_or_null<GlobalVariable>(Object);
+  if (isa_and_nonnull<AllocaInst>(Object) ||
+      (Variable && Variable->isConstant() && !Writes))
     return;
   Place Where;
-  if (isa_and_nonnull<Argument>(Object))
+  if (isa_and_nonnull<Argument>(Object) && isKernel(*Model.Kernel))
     Where.setPointer(Model.Kernel);
-  if (const auto *Variable = dyn_cast_or_null<GlobalVariable>(Object);
-      Variable && Variable->hasLocalLinkage() &&
+  if (Variable && Variable->hasLocalLinkage() &&
       Variable->getAddressSpace() == GPUTarget::SharedAddressSpace) {
     auto [Known, IsNew] = Sealed.try_emplace(Variable);
     if (IsNew)
-      Known->second = isSealed(*Variable, *Model.Kernel);
+      Known->second =
+          isKernel(*Model.Kernel) && isSealed(*Variable, *Model.Kernel);
     Where = {Variable, Known->second};
   }
   Found.add(Where, Writes, Leader.contains(I.getParent()));
@@ -184,6 +196,10 @@ Accesses BarrierPlacement::collect(Instruction &From, bool Forward) {
       if (Entered.insert(BB).second)
         Worklist.push_back(Forward ? &BB->front() : &BB->back());
     };
+    // A caller may have done, or may go on to do, anything.
+    if (!isKernel(*Model.Kernel) &&
+        (Forward ? succ_empty(I.getParent()) : I.getParent()->isEntryBlock()))
+      Found.add(Place(), /*Writes=*/true, /*ByLeader=*/false);
     if (Forward)
       for_each(successors(I.getParent()), Enter);
     else
@@ -199,17 +215,22 @@ Accesses BarrierPlacement::collect(Instruction &From, bool Forward) {
   return Found;
 }
 
-bool BarrierPlacement::run(const GPUTarget &Target) {
+unsigned BarrierPlacement::prune() {
   // One at a time, because each counts on those that are still there.
   for (CallInst *Candidate : Candidates) {
     Accesses Before = collect(*Candidate, /*Forward=*/false);
-    if (!Candidate->arg_empty())
+    if (isPlaceholder(*Candidate, Proposal) && !Candidate->arg_empty())
       Before.restrictTo(Candidate->getArgOperand(0));
     if (Before.conflictsWith(collect(*Candidate, /*Forward=*/true)))
       continue;
     Kept.erase(Candidate);
     erasePlaceholder(*Candidate);
   }
+  return Candidates.size() - Kept.size();
+}
+
+bool BarrierPlacement::run(const GPUTarget &Target) {
+  prune();
   bool HasOuter = false;
   for (CallInst *Candidate : Candidates) {
     if (!Kept.contains(Candidate))
@@ -226,6 +247,36 @@ bool slipstream::placeBarriers(const KernelModel &Model,
                                const GPUTarget &Target,
                                const LeaderBlocks &Leader) {
   return BarrierPlacement(Model, Leader).run(Target);
+}
+
+/// With idle threads, no barrier but the candidates is relied on.
+static KernelModel describeAnyFunction(Function &F) {
+  KernelModel Model;
+  Model.Kernel = &F;
+  Model.Mapping = TeamMapping::Leader;
+  Model.HasIdleThreads = true;
+  return Model;
+}
+
+unsigned slipstream::eraseNeedlessBarriers(Function &F,
+                                           ArrayRef<CallInst *> Barriers,
+                                           const LeaderBlocks &Leader) {
+  return BarrierPlacement(describeAnyFunction(F), Leader, Barriers).prune();
+}
+
+unsigned slipstream::eraseNeedlessFences(Function &F) {
+  KernelModel Model = describeAnyFunction(F);
+  LeaderBlocks None;
+  BarrierPlacement Walker(Model, None, {});
+  unsigned Count = 0;
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (GPUTarget::isFence(I) &&
+        (Walker.collect(I, /*Forward=*/false).empty() ||
+         Walker.collect(I, /*Forward=*/true).empty())) {
+      I.eraseFromParent();
+      ++Count;
+    }
+  return Count;
 }
 
 static bool isOnlyRead(Argument &Parameter) {

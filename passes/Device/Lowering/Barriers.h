@@ -31,6 +31,15 @@ using LeaderBlocks = llvm::SmallPtrSet<const llvm::BasicBlock *, 8>;
 bool placeBarriers(const KernelModel &Model, const GPUTarget &Target,
                    const LeaderBlocks &Leader);
 
+/// The same test for \p Barriers that are in any function already, and which
+/// all threads reach together. Returns how many it has erased.
+unsigned eraseNeedlessBarriers(llvm::Function &F,
+                               llvm::ArrayRef<llvm::CallInst *> Barriers,
+                               const LeaderBlocks &Leader);
+
+/// Erases each fence that has no access before it, or none after it.
+unsigned eraseNeedlessFences(llvm::Function &F);
+
 /// LLVM takes it that no barrier changes what a `noalias` parameter points to,
 /// but here other threads write through their copies of that parameter.
 void dropNoAliasIfWritten(llvm::Function &Kernel);

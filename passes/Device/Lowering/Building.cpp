@@ -30,6 +30,13 @@ Value *slipstream::createSlot(IRBuilderBase &B, Type *Ty,
   return Entry.CreateAddrSpaceCast(Slot, Entry.getPtrTy());
 }
 
+void slipstream::dropTailMarks(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call && Call->getTailCallKind() == CallInst::TCK_Tail)
+      Call->setTailCall(false);
+}
+
 static constexpr StringLiteral OwnAttribute = "slipstream-own";
 
 GlobalVariable *slipstream::createSharedVariable(Module &M, Type *Ty,
@@ -64,6 +71,8 @@ void slipstream::protectSharedVariables(Module &M) {
     Variable.removeDeadConstantUsers();
     if (Variable.use_empty())
       Variable.eraseFromParent();
+    else
+      Used.insert(&Variable);
   }
   if (!Used.empty())
     appendToCompilerUsed(M, Used.getArrayRef());

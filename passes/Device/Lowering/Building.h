@@ -23,6 +23,9 @@ namespace slipstream {
 llvm::Value *createSlot(llvm::IRBuilderBase &B, llvm::Type *Ty,
                         llvm::MaybeAlign Alignment = std::nullopt);
 
+/// A call that is marked `tail` promises not to use its caller's stack.
+void dropTailMarks(llvm::Function &F);
+
 /// A new variable of which each block has one copy, uninitialised.
 llvm::GlobalVariable *createSharedVariable(llvm::Module &M, llvm::Type *Ty,
                                            const llvm::Twine &Name);

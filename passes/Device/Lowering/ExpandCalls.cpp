@@ -89,8 +89,14 @@ void CallExpander::run(const Team &Initial) {
     auto [Call, T] = Worklist.pop_back_val();
     visitCall(*Call, T);
   }
+  // The model has left this much of shared memory free.
+  uint64_t Room = 4096;
   if (hasLeader())
-    adoptCapturedAllocas(Captures);
+    adoptCapturedAllocas(Captures, {}, [&](uint64_t Size) {
+      bool Fits = Size <= Room;
+      Room -= Fits ? Size : 0;
+      return Fits;
+    });
 }
 
 void CallExpander::visitCall(CallInst &Call, const Team &T) {

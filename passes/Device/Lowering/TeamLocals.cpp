@@ -61,8 +61,10 @@ static void adopt(AllocaInst &Slot, uint64_t Size) {
   Slot.eraseFromParent();
 }
 
-void slipstream::adoptCapturedAllocas(ArrayRef<Value *> Captures) {
-  SmallVector<Value *> Worklist;
+bool slipstream::adoptCapturedAllocas(ArrayRef<Value *> Captures,
+                                      ArrayRef<Value *> Addresses,
+                                      function_ref<bool(uint64_t)> TakeRoom) {
+  SmallVector<Value *> Worklist(Addresses);
   for (Value *Array : Captures)
     if (auto *Slots = dyn_cast<AllocaInst>(getUnderlyingObject(Array)))
       collectStoredValues(*Slots, Worklist);
@@ -80,8 +82,7 @@ void slipstream::adoptCapturedAllocas(ArrayRef<Value *> Captures) {
       collectStoredValues(*Object, Worklist);
   }
 
-  // The model has left this much of shared memory free.
-  uint64_t Budget = 4096;
+  bool AllFit = true;
   for (AllocaInst *Slot : Captured) {
     std::optional<TypeSize> Size =
         Slot->getAllocationSize(Slot->getDataLayout());
@@ -91,11 +92,12 @@ void slipstream::adoptCapturedAllocas(ArrayRef<Value *> Captures) {
       return Slot->getAddressSpace() == 0 ||
              cast<Instruction>(U)->isLifetimeStartOrEnd();
     };
-    if (!Size || *Size > Budget || !all_of(Slot->users(), TakesGeneric))
-      continue;
-    Budget -= *Size;
-    adopt(*Slot, *Size);
+    if (Size && all_of(Slot->users(), TakesGeneric) && TakeRoom(*Size))
+      adopt(*Slot, *Size);
+    else
+      AllFit = false;
   }
+  return AllFit;
 }
 
 bool slipstream::isReplicable(const Value &Object,

@@ -30,8 +30,11 @@ llvm::Value *createTeamLocal(llvm::IRBuilderBase &B, uint64_t Size,
 
 /// Makes team locals of the allocas that a kernel's regions can reach from \p
 /// Captures, the arrays that they are started with. The front end leaves a
-/// team's `firstprivate` arrays and its temporaries on the stack.
-void adoptCapturedAllocas(llvm::ArrayRef<llvm::Value *> Captures);
+/// team's `firstprivate` arrays and its temporaries on the stack. The same for
+/// those behind \p Addresses. Returns whether \p TakeRoom had room for all.
+bool adoptCapturedAllocas(llvm::ArrayRef<llvm::Value *> Captures,
+                          llvm::ArrayRef<llvm::Value *> Addresses,
+                          llvm::function_ref<bool(uint64_t)> TakeRoom);
 
 /// Whether all threads' copies of \p Object stay equal if each runs \p
 /// Sequential: nothing else writes it, and its address is not passed on.

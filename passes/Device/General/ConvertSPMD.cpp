@@ -1,0 +1,273 @@
+//===- ConvertSPMD.cpp - Generic kernels as SPMD --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Device/General/ConvertSPMD.h"
+#include "Analysis/HeapToStack.h"
+#include "Analysis/RuntimeAnswers.h"
+#include "Device/General/Outline.h"
+#include "Device/General/SharedBudget.h"
+#include "Device/Lowering/Building.h"
+#include "Device/Lowering/Leader.h"
+#include "Device/Lowering/TeamLocals.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+static constexpr const char *PassName = "slip-convert-spmd";
+
+ParameterTable ConvertSPMDOptions::parameters() {
+  return {createSharedLimit(SharedLimit),
+          {"sequential", Parameter::Flag{&SequentialKernels},
+           "also convert kernels that have no parallel region"}};
+}
+
+namespace {
+class Conversion {
+public:
+  Conversion(Function &Kernel, FunctionAnalysisManager &FAM)
+      : Kernel(Kernel), Target(*GPUTarget::get(*Kernel.getParent())), FAM(FAM) {
+  }
+
+  /// Changes nothing that the kernel does, whether or not it is converted.
+  void inlineOutline(const KernelInfo &Info,
+                     const RuntimeUseAnalysis::Result &Uses);
+  /// The same: puts what regions use into shared memory, if it all fits.
+  bool shareLocals(SharedBudget &Budget);
+  void convert(const KernelInfoAnalysis::Result &Info);
+
+private:
+  void cleanUp();
+  SmallVector<CallInst *> findCollectiveCalls() const;
+  void runOnAll(CallInst &Call);
+
+  Function &Kernel;
+  const GPUTarget &Target;
+  FunctionAnalysisManager &FAM;
+};
+
+/// An operand that points to a few values on the caller's stack.
+struct Slot {
+  unsigned Operand;
+  Type *Ty;
+  unsigned Count = 1;
+  bool IsWritten = false;
+};
+} // namespace
+
+void Conversion::cleanUp() {
+  FAM.invalidate(Kernel, PreservedAnalyses::none());
+  FunctionPassManager Passes;
+  Passes.addPass(SROAPass(SROAOptions::PreserveCFG));
+  Passes.addPass(EarlyCSEPass());
+  Passes.run(Kernel, FAM);
+}
+
+void Conversion::inlineOutline(const KernelInfo &Info,
+                               const RuntimeUseAnalysis::Result &Uses) {
+  if (Info.Init->getFunction() != &Kernel)
+    GPUTarget::moveLaunchBounds(*Info.Init->getFunction(), Kernel);
+  // The leader would have to call a helper alone, between two barriers.
+  unsigned Budget = 2000;
+  inlineCalls(Kernel, [&](CallInst &Call, Function &Callee) {
+    if (isAssumed(Call, Assumption::SPMDAmenable) || !Uses.contains(&Callee))
+      return false;
+    const RuntimeUse &Use = Uses.at(&Callee);
+    if (Use.hasAny(KernelModel::OutlineFeatures))
+      return true;
+    if (Call.isNoInline() || Use.hasAny(RuntimeUse::Position) ||
+        Callee.getInstructionCount() > Budget)
+      return false;
+    Budget -= Callee.getInstructionCount();
+    return true;
+  });
+  cleanUp();
+}
+
+SmallVector<CallInst *> Conversion::findCollectiveCalls() const {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &I : instructions(Kernel))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      if (is_contained({Routine::KernelInit, Routine::KernelDeinit,
+                        Routine::Parallel, Routine::DistributeInit,
+                        Routine::ReductionBuffer, Routine::TeamsReduction},
+                       classifyCall(*Call)) ||
+          isAssumed(*Call, Assumption::SPMDAmenable))
+        Calls.push_back(Call);
+  return Calls;
+}
+
+static SmallVector<Slot, 4> getSlots(const CallInst &Call) {
+  Type *Pointer = PointerType::getUnqual(Call.getContext());
+  switch (classifyCall(Call)) {
+  case Routine::Parallel:
+    return {{ParallelCall::CapturesOperand, Pointer,
+             ParallelCall(Call).countCaptures()}};
+  case Routine::TeamsReduction:
+    return {{ReductionCall(Call).getListOperand(), Pointer,
+             ReductionCall(Call).countVariables()}};
+  case Routine::DistributeInit: {
+    constexpr unsigned First = StaticInitCall::FirstSlotOperand;
+    Type *Index = StaticInitCall(Call).getChunk()->getType();
+    return {{First, Type::getInt32Ty(Call.getContext()), 1, true},
+            {First + 1, Index, 1, true},
+            {First + 2, Index, 1, true},
+            {First + 3, Index, 1, true}};
+  }
+  default:
+    return {};
+  }
+}
+
+bool Conversion::shareLocals(SharedBudget &Budget) {
+  for (CallInst *Alloc : findCalls(Kernel, Routine::AllocShared)) {
+    GlobalizedLocal Local = examineLocal(*Alloc);
+    AllocSharedCall View(*Alloc);
+    if (!Local.HasFixedPlace || !Budget.take(Kernel, *View.getSize()))
+      continue;
+    for (CallInst *Free : Local.Frees)
+      Free->eraseFromParent();
+    IRBuilder<> B(Alloc);
+    Alloc->replaceAllUsesWith(
+        createTeamLocal(B, *View.getSize(), View.getAlign()));
+    Alloc->eraseFromParent();
+  }
+
+  SmallVector<Value *> Arrays, Addresses;
+  bool IsFamiliar = true;
+  for (CallInst *Call : findCollectiveCalls()) {
+    if (classifyCall(*Call) == Routine::None)
+      append_range(Addresses, Call->args());
+    if (classifyCall(*Call) == Routine::TeamsReduction)
+      IsFamiliar &= ReductionCall(*Call).countVariables() != 0;
+    for (const Slot &S : getSlots(*Call))
+      if (!S.IsWritten)
+        Arrays.push_back(Call->getArgOperand(S.Operand));
+  }
+  bool AllFit = adoptCapturedAllocas(Arrays, Addresses, [&](uint64_t Size) {
+    return Budget.take(Kernel, Size);
+  });
+  shareTeamLocals(Kernel, Target);
+  return IsFamiliar && AllFit;
+}
+
+/// Marks \p Call as a region, with stack slots that are each thread's own.
+void Conversion::runOnAll(CallInst &Call) {
+  IRBuilder<> Before(&Call), After(Call.getNextNode());
+  IRBuilder<> Enter(&Call), Leave(&Call);
+  markRegionStart(Enter);
+  Before.SetInsertPoint(Call.getPrevNode());
+  Leave.SetInsertPoint(Call.getNextNode());
+  markRegionEnd(Leave);
+  for (const Slot &S : getSlots(Call)) {
+    Value *Original = Call.getArgOperand(S.Operand);
+    Value *Own = createSlot(Before, ArrayType::get(S.Ty, S.Count));
+    Call.setArgOperand(S.Operand, Own);
+    for (unsigned Index = 0; Index != S.Count; ++Index)
+      Enter.CreateStore(Before.CreateLoad(S.Ty, Before.CreateConstGEP1_32(
+                                                    S.Ty, Original, Index)),
+                        Enter.CreateConstGEP1_32(S.Ty, Own, Index));
+    if (S.IsWritten)
+      After.CreateStore(Leave.CreateLoad(S.Ty, Own), Original);
+  }
+  // The others' results may differ, and the threads must go on together.
+  Routine Kind = classifyCall(Call);
+  if (!Call.use_empty() &&
+      (Kind == Routine::TeamsReduction || Kind == Routine::None)) {
+    Value *Own = createSlot(After, Call.getType());
+    // Only the leader makes a volatile access, and hands the result on.
+    Call.replaceAllUsesWith(
+        After.CreateLoad(Call.getType(), Own, /*isVolatile=*/true));
+    Leave.CreateStore(&Call, Own);
+  }
+}
+
+void Conversion::convert(const KernelInfoAnalysis::Result &Info) {
+  for (Instruction &I : make_early_inc_range(instructions(Kernel))) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (Call && classifyCall(*Call) == Routine::DistributeEnd)
+      Call->eraseFromParent();
+    else if (auto Found =
+                 Call ? findAnswer(*Call, {Situation::SPMDOutside}, Info)
+                      : std::nullopt)
+      replaceByAnswer(*Call, *Found);
+  }
+  for (CallInst *Call : findCollectiveCalls())
+    runOnAll(*Call);
+  dropTailMarks(Kernel);
+  cleanUp();
+
+  KernelModel Model;
+  Model.Kernel = &Kernel;
+  Model.Mapping = TeamMapping::Leader;
+  placeBarriers(Model, Target, guardSequentialCode(Kernel, Target));
+  dropNoAliasIfWritten(Kernel);
+}
+
+static void leaveToFirstThread(const KernelInfo &Info) {
+  IRBuilder<> B(Info.Init->getNextNode());
+  Value *IsFirst = B.CreateIsNull(
+      GPUTarget::get(*Info.Init->getModule())->createThreadId(B));
+  Info.Init->replaceAllUsesWith(B.CreateSelect(
+      IsFirst, B.getInt32(KernelInitCall::UserCodeThread), B.getInt32(0)));
+}
+
+static void remark(Function &Kernel, const std::optional<Obstacle> &Blocker) {
+  OptimizationRemarkEmitter Remarks(&Kernel, nullptr);
+  ore::NV Name("Kernel", getSourceName(Kernel.getName()));
+  if (!Blocker)
+    return Remarks.emit(OptimizationRemark(PassName, "ConvertedToSPMD", &Kernel)
+                        << "kernel '" << Name
+                        << "' runs in SPMD mode (OMP120) [ConvertedToSPMD]");
+  Remarks.emit(OptimizationRemarkMissed(PassName, Blocker->getId(),
+                                        Blocker->getLocation(Kernel),
+                                        &Kernel.getEntryBlock())
+               << "kernel '" << Name << "' stays in generic mode because "
+               << ore::NV("Reason", Blocker->getReason()) << "; "
+               << ore::NV("Cure", Blocker->getCure()) << " (OMP121) ["
+               << Blocker->getId() << "]");
+}
+
+PreservedAnalyses ConvertSPMDPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  const auto &Info = MAM.getResult<KernelInfoAnalysis>(M);
+  SmallVector<Function *> Kernels;
+  for (const auto &[Kernel, Facts] : Info.Kernels) {
+    if (Facts.SPMDBlocker)
+      remark(*Kernel, Facts.SPMDBlocker);
+    else if (Facts.isGeneric() &&
+             (Options.SequentialKernels || Facts.mayStartRegion()))
+      Kernels.push_back(Kernel);
+  }
+  if (Kernels.empty())
+    return PreservedAnalyses::all();
+
+  const auto &Uses = MAM.getResult<RuntimeUseAnalysis>(M);
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  SharedBudget Budget(M, Info, Options.SharedLimit);
+  for (Function *Kernel : Kernels) {
+    const KernelInfo &Facts = Info.Kernels.find(Kernel)->second;
+    if (Facts.mayStartRegion()) {
+      Conversion Steps(*Kernel, FAM);
+      Steps.inlineOutline(Facts, Uses);
+      if (!Steps.shareLocals(Budget)) {
+        remark(*Kernel, Obstacle{Obstacle::CapturedLocal});
+        continue;
+      }
+      Steps.convert(Info);
+    } else {
+      leaveToFirstThread(Facts);
+    }
+    dropMainWarp(*Facts.Variable);
+    dropStateMachine(*Facts.Variable);
+    remark(*Kernel, std::nullopt);
+  }
+  eraseUnusedFunctions(M);
+  protectSharedVariables(M);
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,38 @@
+//===- PinRegions.h - Keep kernels in generic mode --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A device link without the plugin runs stock openmp-opt, which converts
+/// generic kernels to SPMD mode even where that makes a race. This pass puts an
+/// empty piece of assembly ahead of each region that a generic kernel may
+/// start. Stock LLVM then leaves such a kernel generic, and only specializes
+/// its state machine.
+///
+///   opt -load-pass-plugin=P -passes=slip-pin-regions -S
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_DEVICE_GENERAL_PINREGIONS_H
+#define SLIPSTREAM_DEVICE_GENERAL_PINREGIONS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace slipstream {
+
+struct PinRegionsPass : llvm::PassInfoMixin<PinRegionsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+};
+
+/// Takes the pins out again, in a link that has the plugin.
+struct UnpinRegionsPass : llvm::PassInfoMixin<UnpinRegionsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_DEVICE_GENERAL_PINREGIONS_H
