@@ -13,6 +13,7 @@ add_library(SlipstreamPasses STATIC
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
   Device/CarryDivisions.cpp
+  Device/General/Captures.cpp
   Device/General/ConvertSPMD.cpp
   Device/General/DeadState.cpp
   Device/General/Deglobalize.cpp

@@ -18,6 +18,7 @@
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
 #include "Target/GPUTarget.h"
+#include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 using namespace slipstream;
@@ -51,6 +52,18 @@ ParameterTable GeneralPathOptions::parameters() {
   return Table;
 }
 
+/// A link's pipeline expects simplified functions, but the kernels have only
+/// now been put together.
+static void simplifyKernels(Module &M, ModuleAnalysisManager &MAM) {
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  FunctionPassManager Passes =
+      PassBuilder().buildFunctionSimplificationPipeline(
+          OptimizationLevel::O3, ThinOrFullLTOPhase::None);
+  for (Function *Kernel : getKernels(M))
+    if (!isLowered(*Kernel))
+      Passes.run(*Kernel, FAM);
+}
+
 PreservedAnalyses GeneralPathPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (!isDeviceModule(M) || !GPUTarget::get(M))
     return PreservedAnalyses::all();
@@ -62,9 +75,12 @@ PreservedAnalyses GeneralPathPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Passes.addPass(InternalizePass());
   if (Options.Deglobalize)
     Passes.addPass(
-        DeglobalizePass({Options.StackLimit, Options.SharedLimit, IsLast}));
+        DeglobalizePass({Options.StackLimit, 0, /*UseShared=*/false}));
   if (Options.ConvertSPMD)
     Passes.addPass(ConvertSPMDPass({Options.SharedLimit, IsLast}));
+  // Conversion has put in registers what regions only read.
+  if (Options.Deglobalize && IsLast)
+    Passes.addPass(DeglobalizePass({Options.StackLimit, Options.SharedLimit}));
   if (Options.PinRegions && !IsLast)
     Passes.addPass(PinRegionsPass());
   if (Options.StateMachines && IsLast)
@@ -76,5 +92,9 @@ PreservedAnalyses GeneralPathPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (Options.RemoveBarriers && IsLast)
     Passes.addPass(RemoveBarriersPass());
   Passes.addPass(ReleaseRuntimePass({Options.InlineDevice, Options.Linked}));
-  return Passes.run(M, MAM);
+  PreservedAnalyses Preserved = Passes.run(M, MAM);
+  if (!Options.Linked || !Options.Fold)
+    return Preserved;
+  simplifyKernels(M, MAM);
+  return PreservedAnalyses::none();
 }

@@ -166,6 +166,8 @@ checkRegion(const CallBase &Call, const RuntimeUseAnalysis::Result &Uses,
 static std::optional<Obstacle>
 findSPMDBlocker(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
                 const KernelInfo &Info) {
+  if (!Info.Init->getFunction()->getReturnType()->isVoidTy())
+    return Obstacle{Obstacle::UnfamiliarKernel};
   // The first thread can simply run such a kernel alone.
   if (!Info.mayStartRegion())
     return std::nullopt;

@@ -7,6 +7,7 @@
 #include "Device/General/ConvertSPMD.h"
 #include "Analysis/HeapToStack.h"
 #include "Analysis/RuntimeAnswers.h"
+#include "Device/General/Captures.h"
 #include "Device/General/Outline.h"
 #include "Device/General/SharedBudget.h"
 #include "Device/Lowering/Building.h"
@@ -46,10 +47,13 @@ private:
   void cleanUp();
   SmallVector<CallInst *> findCollectiveCalls() const;
   void runOnAll(CallInst &Call);
+  void copyCaptures(CallInst &Call, IRBuilderBase &Before,
+                    IRBuilderBase &Enter);
 
   Function &Kernel;
   const GPUTarget &Target;
   FunctionAnalysisManager &FAM;
+  KernelCaptures Captures;
 };
 
 /// An operand that points to a few values on the caller's stack.
@@ -125,27 +129,42 @@ static SmallVector<Slot, 4> getSlots(const CallInst &Call) {
   }
 }
 
+static void replaceLocal(CallInst &Alloc, Value *Address) {
+  for (CallInst *Free : examineLocal(Alloc).Frees)
+    Free->eraseFromParent();
+  Alloc.replaceAllUsesWith(Address);
+  Alloc.eraseFromParent();
+}
+
 bool Conversion::shareLocals(SharedBudget &Budget) {
+  Captures = findCaptures(Kernel);
+  // Handles, as the loop below replaces some.
+  SmallVector<WeakTrackingVH> Contents(Captures.Contents.begin(),
+                                       Captures.Contents.end());
   for (CallInst *Alloc : findCalls(Kernel, Routine::AllocShared)) {
-    GlobalizedLocal Local = examineLocal(*Alloc);
     AllocSharedCall View(*Alloc);
-    if (!Local.HasFixedPlace || !Budget.take(Kernel, *View.getSize()))
-      continue;
-    for (CallInst *Free : Local.Frees)
-      Free->eraseFromParent();
     IRBuilder<> B(Alloc);
-    Alloc->replaceAllUsesWith(
-        createTeamLocal(B, *View.getSize(), View.getAlign()));
-    Alloc->eraseFromParent();
+    if (!Captures.ReadOnly.contains(Alloc) &&
+        examineLocal(*Alloc).HasFixedPlace &&
+        Budget.take(Kernel, *View.getSize()))
+      replaceLocal(*Alloc,
+                   createTeamLocal(B, *View.getSize(), View.getAlign()));
   }
 
-  SmallVector<Value *> Arrays, Addresses;
+  SmallVector<Value *> Arrays, Addresses(Contents.begin(), Contents.end());
   bool IsFamiliar = true;
   for (CallInst *Call : findCollectiveCalls()) {
     if (classifyCall(*Call) == Routine::None)
       append_range(Addresses, Call->args());
     if (classifyCall(*Call) == Routine::TeamsReduction)
       IsFamiliar &= ReductionCall(*Call).countVariables() != 0;
+    if (auto Known = Captures.Regions.find(Call);
+        Known != Captures.Regions.end()) {
+      for (const Capture &C : Known->second)
+        if (!C.Reads)
+          Addresses.push_back(C.getValue());
+      continue;
+    }
     for (const Slot &S : getSlots(*Call))
       if (!S.IsWritten)
         Arrays.push_back(Call->getArgOperand(S.Operand));
@@ -153,8 +172,36 @@ bool Conversion::shareLocals(SharedBudget &Budget) {
   bool AllFit = adoptCapturedAllocas(Arrays, Addresses, [&](uint64_t Size) {
     return Budget.take(Kernel, Size);
   });
-  shareTeamLocals(Kernel, Target);
+  shareTeamLocals(Kernel, Target, !isRuntimeLinked(*Kernel.getParent()));
   return IsFamiliar && AllFit;
+}
+
+void Conversion::copyCaptures(CallInst &Call, IRBuilderBase &Before,
+                              IRBuilderBase &Enter) {
+  for (auto [Index, C] : enumerate(Captures.Regions.lookup(&Call))) {
+    if (!C.Reads)
+      continue;
+    Value *Original = C.getValue();
+    auto *Local = cast<AllocaInst>(Original->stripPointerCasts());
+    Align Alignment = Local->getAlign();
+    Value *Own = createSlot(
+        Before,
+        ArrayType::get(Before.getInt8Ty(),
+                       *Local->getAllocationSize(Local->getDataLayout())),
+        Alignment);
+    for (const Piece &P : *C.Reads) {
+      Value *Offset = Before.getInt64(P.Offset);
+      Align Known = commonAlignment(Alignment, P.Offset);
+      Enter.CreateAlignedStore(
+          Before.CreateAlignedLoad(P.Ty, Before.CreatePtrAdd(Original, Offset),
+                                   Known),
+          Enter.CreatePtrAdd(Own, Offset), Known);
+    }
+    Enter.CreateStore(
+        Own, Enter.CreateConstGEP1_32(Own->getType(),
+                                      ParallelCall(Call).getCaptures(), Index));
+    C.Store->setOperand(0, PoisonValue::get(Original->getType()));
+  }
 }
 
 /// Marks \p Call as a region, with stack slots that are each thread's own.
@@ -176,6 +223,7 @@ void Conversion::runOnAll(CallInst &Call) {
     if (S.IsWritten)
       After.CreateStore(Leave.CreateLoad(S.Ty, Own), Original);
   }
+  copyCaptures(Call, Before, Enter);
   // The others' results may differ, and the threads must go on together.
   Routine Kind = classifyCall(Call);
   if (!Call.use_empty() &&
@@ -198,6 +246,12 @@ void Conversion::convert(const KernelInfoAnalysis::Result &Info) {
                       : std::nullopt)
       replaceByAnswer(*Call, *Found);
   }
+  for (auto [Local, Size] : Captures.ReadOnly)
+    if (auto *Alloc = dyn_cast<CallInst>(Local)) {
+      IRBuilder<> B(Alloc);
+      replaceLocal(*Alloc, createSlot(B, ArrayType::get(B.getInt8Ty(), Size),
+                                      AllocSharedCall(*Alloc).getAlign()));
+    }
   for (CallInst *Call : findCollectiveCalls())
     runOnAll(*Call);
   dropTailMarks(Kernel);
@@ -212,10 +266,8 @@ void Conversion::convert(const KernelInfoAnalysis::Result &Info) {
 
 static void leaveToFirstThread(const KernelInfo &Info) {
   IRBuilder<> B(Info.Init->getNextNode());
-  Value *IsFirst = B.CreateIsNull(
-      GPUTarget::get(*Info.Init->getModule())->createThreadId(B));
-  Info.Init->replaceAllUsesWith(B.CreateSelect(
-      IsFirst, B.getInt32(KernelInitCall::UserCodeThread), B.getInt32(0)));
+  const GPUTarget &Target = *GPUTarget::get(*Info.Init->getModule());
+  createReturnIf(B, B.CreateIsNotNull(Target.createThreadId(B)));
 }
 
 static void remark(Function &Kernel, const std::optional<Obstacle> &Blocker) {

@@ -16,6 +16,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/CallPromotionUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -121,6 +122,13 @@ static Function *specialize(CallInst &Call, const KnownState &Known) {
     for (BasicBlock &BB : make_early_inc_range(*Copy))
       MergeBlockIntoPredecessor(&BB);
   }
+  // The runtime passes each capture as a pointer, whatever the region expects.
+  for (Instruction &I : make_early_inc_range(instructions(*Copy)))
+    if (auto *Inner = dyn_cast<CallInst>(&I);
+        Inner && !Inner->getCalledFunction())
+      if (auto *Region = dyn_cast<Function>(Inner->getCalledOperand());
+          Region && isLegalToPromote(*Inner, Region))
+        promoteCall(*Inner, Region);
   return Copy;
 }
 

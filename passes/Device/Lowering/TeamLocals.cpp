@@ -179,7 +179,8 @@ static bool isPassedOn(const Value &Address) {
   });
 }
 
-void slipstream::shareTeamLocals(Function &Kernel, const GPUTarget &Target) {
+void slipstream::shareTeamLocals(Function &Kernel, const GPUTarget &Target,
+                                 bool Shield) {
   for (CallInst *Local : findPlaceholders(Kernel, TeamLocal)) {
     GlobalVariable *Variable = createSharedVariable(
         *Kernel.getParent(), getType(*Local), "slipstream_team_local");
@@ -189,7 +190,7 @@ void slipstream::shareTeamLocals(Function &Kernel, const GPUTarget &Target) {
     // Stock openmp-opt deletes a call that only touches what its arguments
     // point to, if those are global variables. An offset that it cannot see to
     // be 0 keeps it from finding that out.
-    if (isPassedOn(*Local)) {
+    if (Shield && isPassedOn(*Local)) {
       Value *Zero =
           B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Target.createBlockId(B),
                                   Target.createBlockCount(B));
