@@ -1,15 +1,35 @@
 add_library(SlipstreamPasses STATIC
   Analysis/BufferUse.cpp
   Analysis/ControlVariables.cpp
+  Analysis/ExecutionDomain.cpp
   Analysis/Fills.cpp
+  Analysis/Fixpoint.cpp
   Analysis/Footprint.cpp
+  Analysis/HeapToShared.cpp
+  Analysis/HeapToStack.cpp
+  Analysis/KernelInfo.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
   Analysis/RegionBody.cpp
+  Analysis/RuntimeAnswers.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
   Device/CarryDivisions.cpp
   Device/DescribeBuffers.cpp
+  Device/General/Captures.cpp
+  Device/General/ConvertSPMD.cpp
+  Device/General/DeadState.cpp
+  Device/General/Deglobalize.cpp
+  Device/General/FoldQueries.cpp
+  Device/General/FoldState.cpp
+  Device/General/Internalize.cpp
+  Device/General/Outline.cpp
+  Device/General/PinRegions.cpp
+  Device/General/ReleaseRuntime.cpp
+  Device/General/RemoveBarriers.cpp
+  Device/General/ResolveCalls.cpp
+  Device/General/SharedBudget.cpp
+  Device/General/StateMachine.cpp
   Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
   Device/Lowering/Advice.cpp
@@ -65,6 +85,7 @@ add_library(SlipstreamPasses STATIC
   OpenMP/Outlined.cpp
   OpenMP/Queries.cpp
   OpenMP/Runtime.cpp
+  OpenMP/State.cpp
   OpenMP/Summary.cpp
   OpenMP/UseSummary.cpp
   Support/HelperBuilder.cpp
