@@ -78,6 +78,7 @@ add_library(SlipstreamPasses STATIC
   Host/Transfers/Residents.cpp
   Host/Transfers/Rewrite.cpp
   OpenMP/Census.cpp
+  OpenMP/DataCalls.cpp
   OpenMP/Fork.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp

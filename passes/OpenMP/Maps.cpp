@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP/Maps.h"
-#include "Support/HelperBuilder.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -139,6 +138,64 @@ static void classify(MapEntry &Entry, bool HasMembers) {
     Entry.Kind = MapEntry::Section;
 }
 
+static bool readEntries(const ConstantInt &Count, Value *BeginArray,
+                        Value *SizeArray, Value *TypeArray, Value *NameArray,
+                        SmallVectorImpl<MapEntry> &Entries) {
+  Type *I64 = Type::getInt64Ty(Count.getContext()),
+       *Ptr = PointerType::getUnqual(Count.getContext());
+  Contents Begins(BeginArray), Sizes(SizeArray), Names(NameArray);
+  Contents Types(dyn_cast_or_null<GlobalVariable>(TypeArray));
+  DenseSet<uint64_t> Parents;
+  unsigned Parameter = 0;
+  for (uint64_t I = 0; I != Count.getZExtValue(); ++I) {
+    int64_t Offset = static_cast<int64_t>(I) * SlotSize;
+    auto *Type = dyn_cast_or_null<ConstantInt>(Types.get(Offset, I64));
+    if (!Type || !isFamiliar(Type->getZExtValue()))
+      return false;
+    MapEntry &Entry = Entries.emplace_back();
+    Entry.Type = Type->getZExtValue();
+    Parents.insert(Entry.Type >> ParentShift);
+    if (Entry.Type & map_type::Parameter)
+      Entry.Parameter = ++Parameter;
+    Entry.Begin = Begins.get(Offset, Ptr);
+    if (auto *Size = dyn_cast_or_null<ConstantInt>(Sizes.get(Offset, I64)))
+      Entry.Size = Size->getZExtValue();
+    // It reads ";name;file;line;column;;".
+    if (Value *Name = Names.get(Offset, Ptr);
+        Name && getConstantStringInfo(Name, Entry.Name))
+      Entry.Name = Entry.Name.substr(1).split(';').first;
+  }
+  for (auto [I, Entry] : enumerate(Entries))
+    classify(Entry, Parents.contains(I + 1));
+  return true;
+}
+
+SmallVector<MapEntry> slipstream::getCopiedEntries(const CallBase &Call) {
+  enum {
+    CountOperand = 2,
+    BeginsOperand = 4,
+    SizesOperand,
+    TypesOperand,
+    NamesOperand
+  };
+  StringRef Name = Call.getCalledOperand()->getName();
+  SmallVector<MapEntry> Entries;
+  if (!Name.starts_with("__tgt_target_data_") ||
+      Call.arg_size() <= NamesOperand)
+    return Entries;
+  if (auto *Count = dyn_cast<ConstantInt>(Call.getArgOperand(CountOperand)))
+    readEntries(*Count, Call.getArgOperand(BeginsOperand),
+                Call.getArgOperand(SizesOperand),
+                Call.getArgOperand(TypesOperand),
+                Call.getArgOperand(NamesOperand), Entries);
+  // Both ends of a `target data` have all its entries.
+  erase_if(Entries, [&](const MapEntry &Entry) {
+    bool IsSent = Entry.Type & map_type::To;
+    return !Entry.isCopied() || Name.contains(IsSent ? "_end_" : "_begin_");
+  });
+  return Entries;
+}
+
 std::optional<LaunchMaps> LaunchMaps::read(CallBase &Launch) {
   if (!isa<CallInst>(Launch) ||
       Launch.getDataLayout().getPointerSize() != SlotSize)
@@ -157,33 +214,10 @@ std::optional<LaunchMaps> LaunchMaps::read(CallBase &Launch) {
     return std::nullopt;
   Maps.HasMapper = !isa<ConstantPointerNull>(Mappers);
 
-  Contents Types(
-      dyn_cast_or_null<GlobalVariable>(Fields.get(TypesOffset, Ptr)));
-  Contents Begins(Fields.get(BeginsOffset, Ptr));
-  Contents Sizes(Fields.get(SizesOffset, Ptr));
-  Contents Names(Fields.get(NamesOffset, Ptr));
-  DenseSet<uint64_t> Parents;
-  unsigned Parameter = 0;
-  for (uint64_t I = 0; I != Count->getZExtValue(); ++I) {
-    int64_t Offset = static_cast<int64_t>(I) * SlotSize;
-    auto *Type = dyn_cast_or_null<ConstantInt>(Types.get(Offset, I64));
-    if (!Type || !isFamiliar(Type->getZExtValue()))
-      return std::nullopt;
-    MapEntry &Entry = Maps.Entries.emplace_back();
-    Entry.Type = Type->getZExtValue();
-    Parents.insert(Entry.Type >> ParentShift);
-    if (Entry.Type & map_type::Parameter)
-      Entry.Parameter = ++Parameter;
-    Entry.Begin = Begins.get(Offset, Ptr);
-    if (auto *Size = dyn_cast_or_null<ConstantInt>(Sizes.get(Offset, I64)))
-      Entry.Size = Size->getZExtValue();
-    // It reads ";name;file;line;column;;".
-    if (Value *Name = Names.get(Offset, Ptr);
-        Name && getConstantStringInfo(Name, Entry.Name))
-      Entry.Name = Entry.Name.substr(1).split(';').first;
-  }
-  for (auto [I, Entry] : enumerate(Maps.Entries))
-    classify(Entry, Parents.contains(I + 1));
+  if (!readEntries(*Count, Fields.get(BeginsOffset, Ptr),
+                   Fields.get(SizesOffset, Ptr), Fields.get(TypesOffset, Ptr),
+                   Fields.get(NamesOffset, Ptr), Maps.Entries))
+    return std::nullopt;
   return Maps;
 }
 
@@ -195,17 +229,19 @@ Value *LaunchMaps::getArguments() const {
   return Call->getArgOperand(ArgumentsOperand);
 }
 
-BasicBlock *LaunchMaps::getFallback() const {
-  auto *Branch = dyn_cast<BranchInst>(Call->getParent()->getTerminator());
-  auto *Test = Branch && Branch->isConditional()
-                   ? dyn_cast<ICmpInst>(Branch->getCondition())
-                   : nullptr;
-  if (!Test || !Test->isEquality() || Test->getOperand(0) != Call ||
-      !match(Test->getOperand(1), m_Zero()))
-    return nullptr;
-  BasicBlock *Failed =
-      Branch->getSuccessor(Test->getPredicate() == ICmpInst::ICMP_EQ ? 1 : 0);
-  return Failed->getSinglePredecessor() ? Failed : nullptr;
+SmallVector<BasicBlock *, 1> LaunchMaps::getFallbacks() const {
+  SmallVector<BasicBlock *, 1> Fallbacks;
+  for (User *U : Call->users()) {
+    auto *Test = dyn_cast<ICmpInst>(U);
+    if (!Test || !Test->isEquality() || !match(Test->getOperand(1), m_Zero()))
+      continue;
+    unsigned Failed = Test->getPredicate() == ICmpInst::ICMP_EQ ? 1 : 0;
+    for (User *Decision : Test->users())
+      if (auto *Branch = dyn_cast<BranchInst>(Decision);
+          Branch && Branch->getSuccessor(Failed)->getSinglePredecessor())
+        Fallbacks.push_back(Branch->getSuccessor(Failed));
+  }
+  return Fallbacks;
 }
 
 static Value *createField(IRBuilderBase &B, Value *Arguments, int64_t Offset) {
@@ -268,65 +304,6 @@ bool slipstream::describesLaunch(const AllocaInst &Local) {
                getUnderlyingObject(Store->getPointerOperand());
            return isa<AllocaInst>(Holder) && isLaunchArguments(*Holder);
          });
-}
-
-static Value *callRoutine(IRBuilderBase &B, StringRef Name, Type *Result,
-                          ArrayRef<Value *> Arguments = {}) {
-  SmallVector<Type *> Types;
-  for (Value *V : Arguments)
-    Types.push_back(V->getType());
-  CallInst *Call = B.CreateCall(
-      B.GetInsertBlock()->getModule()->getOrInsertFunction(
-          Name, FunctionType::get(Result, Types, /*isVarArg=*/false)),
-      Arguments);
-  Call->setDoesNotThrow();
-  return Call;
-}
-
-void slipstream::createDataCall(IRBuilderBase &B, DataAction Action,
-                                Value *Device, Value *Begin, Value *Size,
-                                Value *Type, Value *Names) {
-  auto Spill = [&](Value *V) {
-    Value *Slot =
-        createEntryAlloca(*B.GetInsertBlock()->getParent(), V->getType());
-    B.CreateStore(V, Slot);
-    return Slot;
-  };
-  Value *Begins = Spill(B.CreateIntToPtr(Begin, B.getPtrTy()));
-  Value *None = ConstantPointerNull::get(B.getPtrTy());
-  callRoutine(B,
-              Action == DataAction::Enter  ? "__tgt_target_data_begin_mapper"
-              : Action == DataAction::Exit ? "__tgt_target_data_end_mapper"
-                                           : "__tgt_target_data_update_mapper",
-              B.getVoidTy(),
-              {None, Device, B.getInt32(1), Begins, Begins, Spill(Size),
-               Spill(B.CreateOr(Type, to_underlying(Flags::OMP_MAP_IMPLICIT))),
-               Names ? Names : None, None});
-}
-
-Value *slipstream::createIsPresent(IRBuilderBase &B, Value *Device,
-                                   Value *Address) {
-  return B.CreateIsNotNull(
-      callRoutine(B, "omp_target_is_present", B.getInt32Ty(),
-                  {B.CreateIntToPtr(Address, B.getPtrTy()),
-                   B.CreateTrunc(Device, B.getInt32Ty())}));
-}
-
-Value *slipstream::createDefaultDevice(IRBuilderBase &B) {
-  return B.CreateSExt(callRoutine(B, "omp_get_default_device", B.getInt32Ty()),
-                      B.getInt64Ty());
-}
-
-Value *slipstream::createDeviceCount(IRBuilderBase &B) {
-  return B.CreateSExt(callRoutine(B, "omp_get_num_devices", B.getInt32Ty()),
-                      B.getInt64Ty());
-}
-
-Value *slipstream::createIsConcurrent(IRBuilderBase &B) {
-  Value *Thread = callRoutine(B, "__kmpc_global_thread_num", B.getInt32Ty(),
-                              ConstantPointerNull::get(B.getPtrTy()));
-  return B.CreateIsNotNull(
-      B.CreateOr(Thread, callRoutine(B, "omp_in_parallel", B.getInt32Ty())));
 }
 
 bool slipstream::startsTasks(const Module &M) {

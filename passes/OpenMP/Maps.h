@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// A typed view of the parallel arrays in which a launch lists what it maps,
-/// and the host runtime's calls that move data. The view survives inlining and
+/// A typed view of the parallel arrays in which a launch lists what it maps.
+/// It survives inlining and
 /// simplification, because it asks only what is ever stored to each field.
 ///
 //===----------------------------------------------------------------------===//
@@ -75,8 +75,8 @@ public:
   llvm::Value *getDevice() const;
   llvm::Value *getArguments() const;
 
-  /// The block that runs the region on the host instead, if it has one alone.
-  llvm::BasicBlock *getFallback() const;
+  /// The blocks that are entered only if the launch has failed.
+  llvm::SmallVector<llvm::BasicBlock *, 1> getFallbacks() const;
 
   /// Makes the launch use \p Types, an array of i64.
   void createTypesStore(llvm::IRBuilderBase &B, llvm::Value *Types) const;
@@ -108,23 +108,9 @@ private:
 /// Whether \p Local is a launch's arguments or one of their arrays.
 bool describesLaunch(const llvm::AllocaInst &Local);
 
-/// What `target enter data`, `exit data` and `update` do with one section. If
-/// part of it is present already, that part stands for the whole.
-enum class DataAction { Enter, Exit, Update };
-void createDataCall(llvm::IRBuilderBase &B, DataAction Action,
-                    llvm::Value *Device, llvm::Value *Begin, llvm::Value *Size,
-                    llvm::Value *Type, llvm::Value *Names = nullptr);
+/// What \p Call copies, if it belongs to a data construct.
+llvm::SmallVector<MapEntry> getCopiedEntries(const llvm::CallBase &Call);
 
-/// Whether the byte at \p Address is mapped.
-llvm::Value *createIsPresent(llvm::IRBuilderBase &B, llvm::Value *Device,
-                             llvm::Value *Address);
-
-/// Each gives an i64.
-llvm::Value *createDefaultDevice(llvm::IRBuilderBase &B);
-llvm::Value *createDeviceCount(llvm::IRBuilderBase &B);
-
-/// False in the first thread that used OpenMP, outside parallel regions.
-llvm::Value *createIsConcurrent(llvm::IRBuilderBase &B);
 /// Whether \p M starts tasks that may run beside the code that starts them.
 bool startsTasks(const llvm::Module &M);
 

@@ -7,10 +7,10 @@
 enum { MiB = (1 << 20) / sizeof(int) };
 
 NOINLINE static void alternate(int n, int count) {
-  int *all = NEW(int, n * count);
+  int *all = NEW(int, n *count);
   for (int step = 0; step < 3 * count; step++) {
     int *a = all + step % count * n;
-#pragma omp target map(a[:n])
+#pragma omp target map(a[ : n])
     a[0]++;
   }
   for (int i = 0; i < count; i++)
@@ -31,9 +31,9 @@ static void tooMany(void) { alternate(Size, 70); }
 NOINLINE static void mappedTogether(void) {
   int n = 2 * MiB, *a = NEW(int, n), *b = NEW(int, n);
   for (int step = 0; step < 3; step++) {
-#pragma omp target map(a[:n], b[:n])
+#pragma omp target map(a[ : n], b[ : n])
     a[0] += b[0];
-#pragma omp target map(b[:n])
+#pragma omp target map(b[ : n])
     b[0]++;
   }
   CHECK(a[0] == 3 && b[0] == 3);

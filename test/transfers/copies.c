@@ -16,7 +16,7 @@
 #include "cases.h"
 
 __attribute__((used)) static void accumulate(int n, int *in, int *out) {
-#pragma omp target map(in[:n], out[:n])
+#pragma omp target map(in[ : n], out[ : n])
   {
 #ifdef WRITES
     in[0]++;

@@ -12,13 +12,13 @@
 static const int Steps = 20;
 
 NOINLINE static void advance(int n, const int *from, int *to) {
-#pragma omp target teams distribute parallel for map(from[:n], to[:n])
+#pragma omp target teams distribute parallel for map(from[ : n], to[ : n])
   for (int i = 0; i < n; i++)
     to[i] = from[i] + 1;
 }
 
 static void bump(int n, int *a) {
-#pragma omp target teams distribute parallel for map(a[:n])
+#pragma omp target teams distribute parallel for map(a[ : n])
   for (int i = 0; i < n; i++)
     a[i]++;
 }
@@ -43,7 +43,7 @@ NOINLINE static void swapped() {
 
 NOINLINE static void repeat(int steps, int n, int *a, int *b) {
   for (int step = 0; step < steps; step++) {
-#pragma omp target teams distribute parallel for map(a[:n], b[:n])
+#pragma omp target teams distribute parallel for map(a[ : n], b[ : n])
     for (int i = 0; i < n; i++)
       a[i] += b[i];
   }
@@ -91,7 +91,7 @@ NOINLINE static void growing() {
 struct Grid {
   int n, *cells;
   void step() {
-#pragma omp target teams distribute parallel for map(cells[:n])
+#pragma omp target teams distribute parallel for map(cells[ : n])
     for (int i = 0; i < n; i++)
       cells[i]++;
   }
@@ -110,7 +110,8 @@ NOINLINE static void residual() {
   int n = Size, *a = ramp(n), *limit = ramp(n);
   for (double left = 1; std::sqrt(left) > 0;) {
     left = 0;
-#pragma omp target teams distribute parallel for map(a[:n]) map(to : limit[:n]) reduction(+ : left)
+#pragma omp target teams distribute parallel for map(a[ : n])                  \
+    map(to : limit[ : n]) reduction(+ : left)
     for (int i = 0; i < n; i++)
       left += a[i] = std::min(a[i], limit[i]) / 2;
   }
@@ -128,7 +129,8 @@ NOINLINE static void progress() {
     bump(n, a);
     report(step);
     std::cout << step << ": " << omp_get_wtime() << ' '
-              << (std::chrono::steady_clock::now() - start).count() << std::endl;
+              << (std::chrono::steady_clock::now() - start).count()
+              << std::endl;
   }
   CHECK(a[0] == Steps);
 }
@@ -177,7 +179,9 @@ NOINLINE static void writesElsewhere() {
 }
 
 static int *Watched;
-static void (*volatile Peek)(int) = [](int step) { CHECK(*Watched == step + 1); };
+static void (*volatile Peek)(int) = [](int step) {
+  CHECK(*Watched == step + 1);
+};
 
 // CHECK: callsAtTimes: 3 in, 3 out
 NOINLINE static void callsAtTimes() {

@@ -7,7 +7,8 @@
 #include "cases.h"
 
 NOINLINE static void sum(int n, int count, int *a, int *b, int *c, int *spare) {
-#pragma omp target teams distribute parallel for map(a[:n], b[:n], c[:n], spare[:n])
+#pragma omp target teams distribute parallel for map(a[ : n], b[ : n],         \
+                                                         c[ : n], spare[ : n])
   for (int i = 0; i < count; i++)
     c[i] = a[i] + b[i];
 }
@@ -52,27 +53,27 @@ NOINLINE static void neighbours(void) {
 // CHECK: offset: 1 in, 1 out
 NOINLINE static void offset(void) {
   int n = Size, *a = ramp(2 * n), *middle = a + 8;
-#pragma omp target teams distribute parallel for map(middle[-8:n + 8])
+#pragma omp target teams distribute parallel for map(middle[-8 : n + 8])
   for (int i = 0; i < n; i++)
     middle[i] = 0;
   CHECK(a[7] == 7 && a[8] == 0);
 }
 
 // The kernel never names `a`, but reaches it.
-// CHECK: reached: 3 in, 3 out
+// CHECK: reached: 1 in, 1 out
 NOINLINE static void reached(void) {
   int n = Size, *a = ramp(n), *inner = a + 1;
-#pragma omp target map(a[:n])
+#pragma omp target map(a[ : n])
   inner[0] += 10;
   CHECK(a[1] == 11);
   struct {
     int *data;
   } box = {a};
-#pragma omp target map(box, box.data[:n])
+#pragma omp target map(box, box.data[ : n])
   box.data[2] += 10;
   CHECK(a[2] == 12);
   int **rows = &a;
-#pragma omp target map(rows[:1], rows[0][:n])
+#pragma omp target map(rows[ : 1], rows[0][ : n])
   rows[0][3] += 10;
   CHECK(a[3] == 13);
 }
@@ -84,7 +85,7 @@ int *Global;
 NOINLINE static void attached(void) {
   int n = Size;
   Global = ramp(n);
-#pragma omp target map(Global[:n])
+#pragma omp target map(Global[ : n])
   Global[4] += 10;
   CHECK(Global[4] == 14);
 }
@@ -93,11 +94,11 @@ NOINLINE static void attached(void) {
 // CHECK: always: 1 in, 1 out
 NOINLINE static void always(void) {
   int n = Size, *a = ramp(n), seen;
-#pragma omp target data map(to : a[:n])
+#pragma omp target data map(to : a[ : n])
   {
 #pragma omp target
     a[5] = 50;
-#pragma omp target map(always, from : a[:n]) map(from : seen)
+#pragma omp target map(always, from : a[ : n]) map(from : seen)
     seen = a[5];
   }
   CHECK(a[5] == 50 && seen == 50);
@@ -112,7 +113,7 @@ static int peek(int *a) { return a[0]; }
 #pragma omp end declare target
 NOINLINE static void deviceOnly(void) {
   int n = Size, *a = ramp(n), seen;
-#pragma omp target map(a[:n]) map(from : seen)
+#pragma omp target map(a[ : n]) map(from : seen)
   seen = peek(a);
   CHECK(a[0] == 9 && seen == 9);
 }

@@ -26,7 +26,7 @@ static void *watch(void *unused) {
 static void *launch(void *unused) {
   int n = Size, *a = Shared;
   for (int step = 0; step < 4; step++) {
-#pragma omp target map(a[:n])
+#pragma omp target map(a[ : n])
     a[0]++;
     Turn++;
     await(2 * step + 2);
@@ -57,7 +57,7 @@ NOINLINE static void handOver(void) {
 static void *readSlowly(void *unused) {
   int n = Size, *a = Shared, seen;
   size_t turn = (size_t)&Turn;
-#pragma omp target map(a[:n]) map(from : seen)
+#pragma omp target map(a[ : n]) map(from : seen)
   {
     *(_Atomic int *)turn = 1;
     while (*(_Atomic int *)turn != 2)
@@ -71,7 +71,7 @@ static void *readSlowly(void *unused) {
 static void *writeMeanwhile(void *unused) {
   int n = Size, *a = Shared;
   await(1);
-#pragma omp target map(a[:n])
+#pragma omp target map(a[ : n])
   a[2] = 20;
   Turn = 2;
   return unused;
@@ -89,7 +89,7 @@ NOINLINE static void lastCopiesBack(void) {
 static void *iterate(void *unused) {
   int n = Size, *own = ramp(n), *table = Shared;
   for (int step = 0; step < 50; step++) {
-#pragma omp target map(own[:n]) map(to : table[:n])
+#pragma omp target map(own[ : n]) map(to : table[ : n])
     for (int i = 0; i < n; i++)
       own[i] += table[i];
   }

@@ -8,43 +8,42 @@
 #include <cstring>
 #include <iostream>
 
-#define BUMP(clauses)                                                          \
-  _Pragma(clauses) for (int i = 0; i < n; i++) a[i]++
+#define BUMP(clauses) _Pragma(clauses) for (int i = 0; i < n; i++) a[i]++
 
 NOINLINE static void alreadyPresent() {
   int n = Size, *a = ramp(n);
-#pragma omp target enter data map(to : a[:n])
+#pragma omp target enter data map(to : a[ : n])
   for (int step = 0; step < 3; step++) {
     BUMP("omp target map(a[:n])");
     CHECK(a[0] == -step);
     a[0]--;
   }
-#pragma omp target exit data map(from : a[:n])
+#pragma omp target exit data map(from : a[ : n])
   CHECK(a[0] == 3);
 }
 
 // An implicit map uses the part that is present.
 NOINLINE static void partlyPresent() {
   int a[N] = {};
-#pragma omp target enter data map(to : a[8:8])
+#pragma omp target enter data map(to : a[8 : 8])
   for (int step = 0; step < Size / 64; step++) {
 #pragma omp target
     a[9]++;
   }
   CHECK(a[9] == 0);
-#pragma omp target exit data map(from : a[8:8])
+#pragma omp target exit data map(from : a[8 : 8])
   CHECK(a[9] == 4);
 }
 
 NOINLINE static void modifiers() {
   int n = Size, *a = ramp(n), *b = ramp(n);
-#pragma omp target data map(alloc : b[:n])
+#pragma omp target data map(alloc : b[ : n])
   for (int step = 0; step < 3; step++) {
     BUMP("omp target map(a[:n])");
     BUMP("omp target map(always, tofrom : a[:n])");
     BUMP("omp target map(close, tofrom : a[:n])");
     b[0] = step;
-#pragma omp target map(a[:n]) map(always, present, to : b[:n])
+#pragma omp target map(a[ : n]) map(always, present, to : b[ : n])
     a[1] = b[0];
     CHECK(!omp_target_is_present(a, 0));
   }
@@ -82,7 +81,7 @@ NOINLINE static void privateCopy() {
 struct Sized {
   int n, *data;
 };
-#pragma omp declare mapper(Sized s) map(s, s.data[:s.n])
+#pragma omp declare mapper(Sized s) map(s.n, s.data[ : s.n])
 
 NOINLINE static void mapper() {
   int n = Size, *a = ramp(n);
@@ -103,7 +102,7 @@ NOINLINE static void structMembers() {
   for (int step = 0; step < 3; step++) {
 #pragma omp target map(s)
     s.front[0]++;
-#pragma omp target map(s.back, s.extra[:n])
+#pragma omp target map(s.back, s.extra[ : n])
     s.extra[0] += ++s.back[0];
     BUMP("omp target map(a[:n])");
   }
@@ -184,7 +183,7 @@ NOINLINE static void useLocal(int n, int start, int *sum) {
   int a[N];
   memset(a, start, sizeof a);
   BUMP("omp target");
-#pragma omp target map(to : a) map(sum[:n])
+#pragma omp target map(to : a) map(sum[ : n])
   sum[0] += a[0] & 255;
 }
 
@@ -195,7 +194,7 @@ NOINLINE static void reusedMemory() {
     useLocal(n, step, sum);
     int *a = NEW(int, n);
     BUMP("omp target map(a[:n])");
-#pragma omp target map(to : a[:n]) map(sum[:n])
+#pragma omp target map(to : a[ : n]) map(sum[ : n])
     sum[1] += a[n - 1];
     free(a);
   }
@@ -220,7 +219,7 @@ NOINLINE static void text() {
   int n = Size;
   char *word = NEW(char, n), line[8];
   for (int step = 0; step < 3; step++) {
-#pragma omp target map(word[:n])
+#pragma omp target map(word[ : n])
     word[step] = 'a' + step;
     snprintf(line, sizeof line, "<%s>", word);
   }

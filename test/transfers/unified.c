@@ -10,11 +10,11 @@
 int main(void) {
   int n = Size, *a = ramp(n), **indirect = &a;
   for (int step = 0; step < 3; step++) {
-#pragma omp target map(a[:n])
+#pragma omp target map(a[ : n])
     a[0]++;
 #pragma omp target
     indirect[0][0]++;
-#pragma omp target map(close, tofrom : a[:n])
+#pragma omp target map(close, tofrom : a[ : n])
     a[0]++;
     CHECK(a[0] == 3 * step + 3);
   }

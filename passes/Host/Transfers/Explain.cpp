@@ -11,6 +11,7 @@
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -29,7 +30,14 @@ static DebugLoc getPlace(const Step &S) {
   DebugLoc Own = S.I->getDebugLoc();
   auto *Call = dyn_cast<CallBase>(S.I);
   DebugLoc Construct = Call ? getConstructPlace(*Call) : DebugLoc();
-  return Construct ? Construct : Own;
+  if (Construct || !Own)
+    return Construct;
+  // A line of a library's header would tell the user nothing.
+  const DILocation *Place = Own;
+  StringRef File = Place->getInlinedAtScope()->getFilename();
+  while (Place->getInlinedAt() && Place->getFilename() != File)
+    Place = Place->getInlinedAt();
+  return Place;
 }
 
 static void emit(const Instruction &At,
@@ -37,7 +45,7 @@ static void emit(const Instruction &At,
   OptimizationRemarkEmitter(At.getFunction(), nullptr).emit(Remark);
 }
 
-static ore::NV nameOf(const Buffer &B) {
+static ore::NV nameOf(const MapEntry &B) {
   return {"Variable", B.Name.empty() ? "unknown" : B.Name};
 }
 
@@ -227,12 +235,27 @@ void TransferExplainer::explain(const Step &S, const Transfer &T,
   emit(*S.I, Remark);
 }
 
+static void explainDataConstruct(const Step &S) {
+  const auto &Call = *cast<CallBase>(S.I);
+  for (const MapEntry &Entry : getCopiedEntries(Call)) {
+    OptimizationRemarkMissed Remark(PassName, "TransferInLoop", getPlace(S),
+                                    Call.getParent());
+    Remark << "'" << nameOf(Entry)
+           << "' is still copied in this loop, because '"
+           << ore::NV("Cause", getHostConstructName(Call))
+           << "' stays where it is written [TransferInLoop]";
+    emit(Call, Remark);
+  }
+}
+
 void TransferExplainer::explainLoops(Function &F, const FunctionPlan &Plan) {
   auto &LI = FAM.getResult<LoopAnalysis>(F);
   std::map<const Loop *, Causes> Loops;
   for (const auto &[Block, Own] : Plan.Blocks) {
     const Loop *L = LI.getLoopFor(Block);
     for (const Step &S : Own.Steps) {
+      if (L && S.isOpaque() && isa<CallBase>(S.I))
+        explainDataConstruct(S);
       if (!L || !S.Launches)
         continue;
       auto [Entry, IsNew] = Loops.try_emplace(L);

@@ -7,8 +7,8 @@
 #include "Host/Transfers/Library.h"
 #include "OpenMP/Maps.h"
 #include "OpenMP/Queries.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -48,24 +48,30 @@ static bool isInserter(StringRef Name) {
 }
 
 /// Whether \p Stream is a standard one, or a file that this function opens.
-static bool isPlainStream(const Value *Stream, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 64;
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Stream, Objects);
-  return all_of(Objects, [&](const Value *Object) {
-    if (const auto *Call = dyn_cast<CallBase>(Object)) {
-      StringRef Name = Call->getCalledOperand()->getName();
-      return Name == "fopen" || Name == "fopen64" ||
-             (isInserter(Name) && Objects.size() == 1 && Depth < MaxDepth &&
-              isPlainStream(Call->getArgOperand(0), Depth + 1));
-    }
-    if (const auto *Load = dyn_cast<LoadInst>(Object))
-      Object = Load->getPointerOperand();
-    return isa<GlobalVariable>(Object) &&
-           is_contained(
-               {"stdout", "stderr", "_ZSt4cout", "_ZSt4cerr", "_ZSt4clog"},
-               Object->getName());
-  });
+static bool isPlainStream(const Value *Stream) {
+  constexpr unsigned MaxSources = 256;
+  SmallSetVector<const Value *, 8> Sources;
+  Sources.insert(Stream);
+  for (size_t I = 0; I != Sources.size(); ++I) {
+    const Value *Source = Sources[I];
+    const auto *Call = dyn_cast<CallBase>(Source);
+    const auto *Load = dyn_cast<LoadInst>(Source);
+    StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
+    const auto *Variable =
+        dyn_cast<GlobalVariable>(Load ? Load->getPointerOperand() : Source);
+    if (I == MaxSources)
+      return false;
+    if (const auto *Phi = dyn_cast<PHINode>(Source))
+      Sources.insert(Phi->op_begin(), Phi->op_end());
+    else if (isInserter(Callee) && !Call->arg_empty())
+      Sources.insert(Call->getArgOperand(0));
+    else if (Callee != "fopen" && Callee != "fopen64" &&
+             !(Variable && is_contained({"stdout", "stderr", "_ZSt4cout",
+                                         "_ZSt4cerr", "_ZSt4clog"},
+                                        Variable->getName())))
+      return false;
+  }
+  return true;
 }
 
 static constexpr int NoStream = -1;

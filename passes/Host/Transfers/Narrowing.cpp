@@ -6,6 +6,7 @@
 
 #include "Host/Transfers/Narrowing.h"
 #include "Host/Transfers/Library.h"
+#include "OpenMP/DataCalls.h"
 
 using namespace llvm;
 using namespace slipstream;

@@ -161,8 +161,8 @@ FunctionPlan Planner::findSteps(Function &F) {
     std::vector<Step> &Steps = Plan.Blocks[Block].Steps;
     for (Instruction &I : *Block) {
       const Step &S = Steps.emplace_back(classify(I));
-      if (S.Launched && S.Launched->Maps.getFallback())
-        Fallbacks.push_back(S.Launched->Maps.getFallback());
+      if (S.Launched)
+        append_range(Fallbacks, S.Launched->Maps.getFallbacks());
       Launches |= S.Launches;
       for (Loop *L = LI.getLoopFor(Block);
            S.Launches && L && Plan.LaunchingLoops.insert(L).second;)

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Transfers/Residents.h"
+#include "OpenMP/DataCalls.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 

@@ -4,7 +4,13 @@
 #include <omp.h>
 
 #define NOINLINE __attribute__((noinline))
-#define RUN(name) (fputs("case " #name "\n", stderr), name())
+#define RUN(name) run(#name, name)
+
+// No data stays on the device across the call through a pointer.
+static inline void run(const char *name, void (*volatile body)(void)) {
+  fprintf(stderr, "case %s\n", name);
+  body();
+}
 
 enum { N = 256 };
 static volatile int Size = N;

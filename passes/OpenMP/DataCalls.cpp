@@ -1,0 +1,74 @@
+//===- DataCalls.cpp - Calls that move data -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "OpenMP/DataCalls.h"
+#include "Support/HelperBuilder.h"
+#include "llvm/Frontend/OpenMP/OMPConstants.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace slipstream;
+
+using Flags = omp::OpenMPOffloadMappingFlags;
+
+CallInst *slipstream::callRoutine(IRBuilderBase &B, StringRef Name,
+                                  Type *Result, ArrayRef<Value *> Arguments) {
+  SmallVector<Type *> Types;
+  for (Value *V : Arguments)
+    Types.push_back(V->getType());
+  CallInst *Call = B.CreateCall(
+      B.GetInsertBlock()->getModule()->getOrInsertFunction(
+          Name, FunctionType::get(Result, Types, /*isVarArg=*/false)),
+      Arguments);
+  Call->setDoesNotThrow();
+  return Call;
+}
+
+void slipstream::createDataCall(IRBuilderBase &B, DataAction Action,
+                                Value *Device, Value *Begin, Value *Size,
+                                Value *Type, Value *Names) {
+  auto Spill = [&](Value *V) {
+    Value *Slot =
+        createEntryAlloca(*B.GetInsertBlock()->getParent(), V->getType());
+    B.CreateStore(V, Slot);
+    return Slot;
+  };
+  Value *Begins = Spill(B.CreateIntToPtr(Begin, B.getPtrTy()));
+  Value *None = ConstantPointerNull::get(B.getPtrTy());
+  callRoutine(B,
+              Action == DataAction::Enter  ? "__tgt_target_data_begin_mapper"
+              : Action == DataAction::Exit ? "__tgt_target_data_end_mapper"
+                                           : "__tgt_target_data_update_mapper",
+              B.getVoidTy(),
+              {None, Device, B.getInt32(1), Begins, Begins, Spill(Size),
+               Spill(B.CreateOr(Type, to_underlying(Flags::OMP_MAP_IMPLICIT))),
+               Names ? Names : None, None});
+}
+
+Value *slipstream::createIsPresent(IRBuilderBase &B, Value *Device,
+                                   Value *Address) {
+  return B.CreateIsNotNull(
+      callRoutine(B, "omp_target_is_present", B.getInt32Ty(),
+                  {B.CreateIntToPtr(Address, B.getPtrTy()),
+                   B.CreateTrunc(Device, B.getInt32Ty())}));
+}
+
+Value *slipstream::createDefaultDevice(IRBuilderBase &B) {
+  return B.CreateSExt(callRoutine(B, "omp_get_default_device", B.getInt32Ty()),
+                      B.getInt64Ty());
+}
+
+Value *slipstream::createDeviceCount(IRBuilderBase &B) {
+  return B.CreateSExt(callRoutine(B, "omp_get_num_devices", B.getInt32Ty()),
+                      B.getInt64Ty());
+}
+
+Value *slipstream::createIsConcurrent(IRBuilderBase &B) {
+  Value *Thread = callRoutine(B, "__kmpc_global_thread_num", B.getInt32Ty(),
+                              ConstantPointerNull::get(B.getPtrTy()));
+  return B.CreateIsNotNull(
+      B.CreateOr(Thread, callRoutine(B, "omp_in_parallel", B.getInt32Ty())));
+}

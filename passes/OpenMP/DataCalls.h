@@ -1,0 +1,44 @@
+//===- DataCalls.h - Calls that move data -----------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Emits calls to the host's runtime that map, copy and ask about memory.
+/// Devices, addresses, sizes and map types are all i64.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_OPENMP_DATACALLS_H
+#define SLIPSTREAM_OPENMP_DATACALLS_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace slipstream {
+
+/// Calls a routine that does not throw, and declares it if need be.
+llvm::CallInst *callRoutine(llvm::IRBuilderBase &B, llvm::StringRef Name,
+                            llvm::Type *Result,
+                            llvm::ArrayRef<llvm::Value *> Arguments = {});
+
+/// What `target enter data`, `exit data` and `update` do with one section. If
+/// part of it is present already, that part stands for the whole.
+enum class DataAction { Enter, Exit, Update };
+void createDataCall(llvm::IRBuilderBase &B, DataAction Action,
+                    llvm::Value *Device, llvm::Value *Begin, llvm::Value *Size,
+                    llvm::Value *Type, llvm::Value *Names = nullptr);
+
+/// Whether the byte at \p Address is mapped.
+llvm::Value *createIsPresent(llvm::IRBuilderBase &B, llvm::Value *Device,
+                             llvm::Value *Address);
+
+llvm::Value *createDefaultDevice(llvm::IRBuilderBase &B);
+llvm::Value *createDeviceCount(llvm::IRBuilderBase &B);
+
+/// False in the first thread that used OpenMP, outside parallel regions.
+llvm::Value *createIsConcurrent(llvm::IRBuilderBase &B);
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_OPENMP_DATACALLS_H
