@@ -14,7 +14,7 @@ add_lit_suite(driver ${CMAKE_CURRENT_SOURCE_DIR}/driver lit.cfg.py)
 # Only LLVM 19 ships a device runtime, so only it can link a GPU program.
 if(LLVM_VERSION_MAJOR EQUAL 19)
   add_subdirectory(simulator)
-  foreach(way IN ITEMS compile lto link host amdgpu wave32)
+  foreach(way IN ITEMS compile lto link general host amdgpu wave32)
     add_lit_suite(programs-${way} ${CMAKE_CURRENT_SOURCE_DIR}/programs programs.cfg.py)
   endforeach()
   add_lit_suite(host ${CMAKE_CURRENT_SOURCE_DIR}/host lit.cfg.py)

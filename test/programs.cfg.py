@@ -13,6 +13,10 @@ LINK = (
     "-foffload-lto -Wl,--offload-opt=-load-pass-plugin=%plugin"
     " -Wl,--offload-opt=-pass-remarks=slip -Wl,--offload-opt=-pass-remarks-missed=slip"
 )
+GENERAL = (
+    "-fpass-plugin=%plugin -fplugin=%plugin -Xclang -mllvm -Xclang -slipstream=no-lower-kernels"
+    " -Wl,--offload-opt=-load-pass-plugin=%plugin -Wl,--offload-opt=-slipstream=no-lower-kernels"
+)
 CLANG = "clang -O2 -fopenmp -Wl,-rpath,%llvm-lib"
 ROCM = "--rocm-device-lib-path=/usr/lib/x86_64-linux-gnu/amdgcn/bitcode"
 PROGRAM = "%s -Wno-pass-failed -lstdc++ -lm -latomic -o %t"
@@ -49,6 +53,12 @@ match config.name.removeprefix("programs-"):
         commands = simulate(f"-O3 -foffload-lto {COMPILE}")
     case "link":
         commands = simulate(f"-O3 {LINK}")
+    case "general":
+        config.unsupported = "simulator" not in config.available_features
+        commands = [
+            f"%sim build -O2 -foffload-lto {GENERAL} {PROGRAM}",
+            f"%sim run --order all %t | {CHECK}",
+        ]
     case "host":
         commands = [
             f"{CLANG} -fopenmp-targets=x86_64-pc-linux-gnu {COMPILE} {PROGRAM}",
