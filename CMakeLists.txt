@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Slipstream VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SLIPSTREAM_INCLUDE_TESTS "Build the tests, the simulator and the benchmark command"
@@ -6,6 +6,11 @@ option(SLIPSTREAM_INCLUDE_TESTS "Build the tests, the simulator and the benchmar
 option(SLIPSTREAM_ENABLE_WERROR "Treat compiler warnings as errors" OFF)
 set(SLIPSTREAM_CUDA_PATH "${PROJECT_SOURCE_DIR}/.tools/cuda" CACHE PATH
   "CUDA 12 prefix with ptxas, nvlink and libdevice, for tests and benchmarks")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Slipstream needs GCC 16, but ${CMAKE_CXX_COMPILER} is GCC "
+    "${CMAKE_CXX_COMPILER_VERSION}. Pass -DCMAKE_CXX_COMPILER with a newer one.")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

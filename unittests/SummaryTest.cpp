@@ -16,7 +16,7 @@ static constexpr StringLiteral VersionOne =
     R"("b":{"entry":"b_grid1","grid":{"bits":32,"iterations":9,"parameter":2},)"
     R"("per-block":256}},"version":1})";
 
-static std::string getError(StringRef Text) {
+static std::string getSummaryError(StringRef Text) {
   Expected<KernelSummary> Summary = parseSummary(Text);
   return Summary ? "" : toString(Summary.takeError());
 }
@@ -34,14 +34,15 @@ TEST(Summary, ReadsAndWritesVersionOne) {
 
 TEST(Summary, RejectsEveryPrefix) {
   for (size_t Size = 0; Size != VersionOne.size(); ++Size)
-    EXPECT_EQ(getError(VersionOne.take_front(Size)).find("it is damaged"), 0U);
+    EXPECT_EQ(
+        getSummaryError(VersionOne.take_front(Size)).find("it is damaged"), 0U);
 }
 
 TEST(Summary, RejectsWhatTheHostCouldNotActOn) {
-  EXPECT_EQ(getError("[]"), "it is not of version 1");
-  EXPECT_EQ(getError(R"({"version":2,"kernels":{}})"),
+  EXPECT_EQ(getSummaryError("[]"), "it is not of version 1");
+  EXPECT_EQ(getSummaryError(R"({"version":2,"kernels":{}})"),
             "it is not of version 1");
-  EXPECT_EQ(getError(R"({"version":1})"), "it lists no kernels");
+  EXPECT_EQ(getSummaryError(R"({"version":1})"), "it lists no kernels");
   for (std::string Advice : {
            R"(7)",
            R"({"per-block":1})",
@@ -53,8 +54,9 @@ TEST(Summary, RejectsWhatTheHostCouldNotActOn) {
            R"({"entry":"x","per-block":1,)"
            R"("grid":{"iterations":1,"parameter":1,"bits":0}})",
        })
-    EXPECT_EQ(getError(R"({"version":1,"kernels":{"k":)" + Advice + "}}"),
-              "its advice for 'k' is malformed")
+    EXPECT_EQ(
+        getSummaryError(R"({"version":1,"kernels":{"k":)" + Advice + "}}"),
+        "its advice for 'k' is malformed")
         << Advice;
 }
 

@@ -18,15 +18,17 @@ accept_only() {
   fi
 }
 
+# configure MAJOR DIR [OPTION...]
+configure() {
+  cmake -S . -B "$2" -G Ninja --log-level=WARNING -DLLVM_DIR="/usr/lib/llvm-$1/lib/cmake/llvm" \
+    -DSLIPSTREAM_ENABLE_WERROR=ON -DSLIPSTREAM_CUDA_PATH="$cuda" "${@:3}"
+}
+
 # build MAJOR [TARGET] builds against that LLVM, in build/ for 19 and else in build-MAJOR/.
 build() {
   local dir=build
   (($1 == 19)) || dir=build-$1
-  cmake -S . -B "$dir" -G Ninja --log-level=WARNING \
-    -DLLVM_DIR="/usr/lib/llvm-$1/lib/cmake/llvm" \
-    -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
-    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-    -DSLIPSTREAM_ENABLE_WERROR=ON -DSLIPSTREAM_CUDA_PATH="$cuda"
+  configure "$1" "$dir" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
   # Without this, ccache does not cache files that use a precompiled header.
   CCACHE_SLOPPINESS=pch_defines,time_macros cmake --build "$dir" --target "${2:-all}"
 }

@@ -5,15 +5,17 @@ source "$(dirname "$0")/common.sh"
 
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
-files '*.c' '*.cpp' '*.cu' '*.cuh' '*.def' '*.h' | xargs -0 clang-format-19 --dry-run --Werror
+files '*.c' '*.cpp' '*.cu' '*.cuh' '*.def' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
 .tools/lint/bin/ruff check
 .tools/lint/bin/ruff format --check
 .tools/lint/bin/mypy
 
-build 19
-run-clang-tidy-19 -quiet -p build '^(?!.*cmake_pch)'
+# clang-tidy cannot read GCC's precompiled headers and warning flags.
+configure 19 build-lint -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+run-clang-tidy-22 -quiet -p build-lint
 # Offload programs are built by the tests, and so are not in CMake's database.
-files {benchmarks/programs,benchmarks/tests,test/driver,test/mixed,test/programs,test/simulator/tests}/'*'.{c,cpp} |
+files {benchmarks/programs,benchmarks/tests,test/{driver,host,mixed,programs,simulator/tests}}/'*'.{c,cpp} |
   xargs -0 -P "$(nproc)" -I {} \
-    clang-tidy-19 --quiet --config-file=test/programs/.clang-tidy {} -- -fopenmp -DSCALE=1
+    clang-tidy-22 --quiet --config-file=test/programs/.clang-tidy {} -- -fopenmp -DSCALE=1

@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Installs what Slipstream needs on Debian 12, builds it, and shows an example.
+# Installs what Slipstream needs on Debian 12 with GCC 16 and CMake 4.4, builds it, and shows an example.
 # With --dev, also installs LLVM 22 and the linters.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 accept_only --dev "$@"
 
-packages=(ca-certificates ccache clang-19 clang-tools-19 cmake libgtest-dev libomp-19-dev lld-19
+packages=(ca-certificates ccache clang-19 clang-tools-19 libgtest-dev libomp-19-dev lld-19
   llvm-19-dev llvm-19-tools ninja-build python3 rocm-device-libs xz-utils)
 if (($#)); then
-  packages+=(clang-22 clang-format-19 clang-tidy-19 git llvm-22-dev llvm-22-tools shellcheck)
+  packages+=(clang-22 clang-format-22 clang-tidy-22 git llvm-22-dev llvm-22-tools shellcheck)
 fi
 sudo=()
 ((EUID == 0)) || sudo=(sudo)

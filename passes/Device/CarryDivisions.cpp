@@ -6,12 +6,12 @@
 
 #include "Device/CarryDivisions.h"
 #include "OpenMP/Kernel.h"
+#include "Support/Remarks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/LoopIterator.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -23,7 +23,7 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-carry-divisions";
+#define DEBUG_TYPE "slip-carry-divisions"
 static constexpr unsigned WideBits = 64, NarrowBits = 32;
 /// The largest divisor whose remainders leave room for a step in 32 bits.
 static constexpr uint64_t MaxSmallDivisor = 1ULL << 31;
@@ -348,8 +348,8 @@ PreservedAnalyses CarryDivisionsPass::run(Function &F,
     countDown(*L);
     Changed = true;
     Remarks.emit([&] {
-      return OptimizationRemark(PassName, "CarriedDivisions", L->getStartLoc(),
-                                L->getHeader())
+      return OptimizationRemark(DEBUG_TYPE, "CarriedDivisions",
+                                L->getStartLoc(), L->getHeader())
              << "replaced " << ore::NV("Count", Count)
              << " 64-bit division(s) of the loop's index by cheaper arithmetic "
                 "[CarriedDivisions]";

@@ -6,9 +6,9 @@
 
 #include "Device/GlobalPointers.h"
 #include "OpenMP/Kernel.h"
+#include "Support/Remarks.h"
 #include "Target/GPUTarget.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -17,7 +17,7 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-global-pointers";
+#define DEBUG_TYPE "slip-global-pointers"
 /// Bounds the walk from an address to its object.
 static constexpr unsigned MaxDepth = 32;
 static constexpr unsigned GenericSpace = 0,
@@ -224,7 +224,7 @@ PreservedAnalyses GlobalPointersPass::run(Module &M,
       continue;
     Changed = true;
     OptimizationRemarkEmitter(Kernel, nullptr).emit([&] {
-      return OptimizationRemark(PassName, "GlobalPointers", Kernel)
+      return OptimizationRemark(DEBUG_TYPE, "GlobalPointers", Kernel)
              << "made " << ore::NV("Count", Count) << " access(es) of kernel '"
              << ore::NV("Kernel", getSourceName(Kernel->getName()))
              << "' global instead of generic [GlobalPointers]";

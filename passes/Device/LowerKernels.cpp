@@ -11,13 +11,13 @@
 #include "Device/Lowering/Steps.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 #include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-lower-kernels";
+#define DEBUG_TYPE "slip-lower-kernels"
 
 ParameterTable LowerKernelsOptions::parameters() {
   return {
@@ -77,7 +77,7 @@ static bool isFreeOfRuntime(const Function &Kernel,
 
 static void remarkRefusal(Function &Kernel, const Obstacle &Blocker) {
   OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
-    return OptimizationRemarkMissed(PassName, Blocker.getId(),
+    return OptimizationRemarkMissed(DEBUG_TYPE, Blocker.getId(),
                                     Blocker.getLocation(Kernel),
                                     &Kernel.getEntryBlock())
            << "kernel '" << ore::NV("Kernel", getSourceName(Kernel.getName()))
@@ -93,13 +93,13 @@ static void remarkSimd(Function &Kernel, const SimdOutcome &Outcome) {
   BasicBlock *Entry = &Kernel.getEntryBlock();
   for (const SimdOutcome::Loop &L : Outcome.Loops) {
     if (L.Refusal.empty())
-      Remarks.emit(OptimizationRemark(PassName, "SpreadSimd", L.Location, Entry)
-                   << "the loop runs on the threads of "
-                   << (Outcome.Grid ? "the whole grid" : "its team")
-                   << " [SpreadSimd]");
+      Remarks.emit(
+          OptimizationRemark(DEBUG_TYPE, "SpreadSimd", L.Location, Entry)
+          << "the loop runs on the threads of "
+          << (Outcome.Grid ? "the whole grid" : "its team") << " [SpreadSimd]");
     else
       Remarks.emit(
-          OptimizationRemarkMissed(PassName, "SerialSimd", L.Location, Entry)
+          OptimizationRemarkMissed(DEBUG_TYPE, "SerialSimd", L.Location, Entry)
           << "the loop runs on one thread because "
           << ore::NV("Reason", L.Refusal)
           << "; if its iterations are independent, use 'teams loop' or "
@@ -127,7 +127,7 @@ static void remarkLowered(const LoweredKernel &Lowered) {
     Detail = ", in chunks of iterations";
   }
   OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
-    return OptimizationRemark(PassName, Id, &Kernel)
+    return OptimizationRemark(DEBUG_TYPE, Id, &Kernel)
            << "kernel '" << ore::NV("Kernel", getSourceName(Kernel.getName()))
            << "' runs without the OpenMP runtime" << Detail << " [" << Id
            << "]";

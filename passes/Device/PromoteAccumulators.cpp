@@ -7,14 +7,14 @@
 #include "Device/PromoteAccumulators.h"
 #include "Device/Memory/OverlapCheck.h"
 #include "OpenMP/Kernel.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-promote-accumulators";
+#define DEBUG_TYPE "slip-promote-accumulators"
 /// This many stores to each accumulator suggest an unrolled loop.
 static constexpr unsigned UnrolledStores = 4;
 
@@ -117,7 +117,7 @@ void LoopPromoter::rewrite(SmallVectorImpl<AllocaInst *> &Slots) {
 }
 
 OptimizationRemark LoopPromoter::describe() const {
-  return OptimizationRemark(PassName, "PromotedAccumulators", L.getStartLoc(),
+  return OptimizationRemark(DEBUG_TYPE, "PromotedAccumulators", L.getStartLoc(),
                             L.getHeader())
          << "kept " << ore::NV("Count", Accumulators.size())
          << " location(s) that the loop updates in registers"

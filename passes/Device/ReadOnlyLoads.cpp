@@ -7,9 +7,9 @@
 #include "Device/ReadOnlyLoads.h"
 #include "Device/Memory/OverlapCheck.h"
 #include "OpenMP/Kernel.h"
+#include "Support/Remarks.h"
 #include "Target/GPUTarget.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -18,13 +18,13 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-read-only-loads";
+#define DEBUG_TYPE "slip-read-only-loads"
 /// Marks a loop that has had its check, so that it does not get another.
 static constexpr const char *HoistedMark = "slipstream.loop.hoisted";
 /// Each load is compared with each written object, so this keeps time linear.
 static constexpr unsigned MaxWrittenObjects = 64;
 /// Bounds the walk from an address to its object.
-static constexpr unsigned MaxDepth = 32;
+static constexpr unsigned MaxSearchDepth = 32;
 /// A load saves less than an accumulator. A check is repaid only from this many
 /// trips on, and if the loop loses one of this many accesses.
 static constexpr unsigned MinTrips = 8, AccessesPerLoad = 3;
@@ -54,7 +54,7 @@ private:
 /// assume that all threads make the same choices on the way.
 static SmallVector<const Value *, 4> getObjects(const Value *Address) {
   SmallVector<const Value *, 4> Objects;
-  getUnderlyingObjects(Address, Objects, nullptr, MaxDepth);
+  getUnderlyingObjects(Address, Objects, nullptr, MaxSearchDepth);
   if (any_of(Objects,
              [](const Value *V) { return getUnderlyingObject(V) != V; }))
     return {};
@@ -174,7 +174,7 @@ static bool markLoads(Function &Kernel, FunctionAnalysisManager &FAM) {
     Load->setMetadata(LLVMContext::MD_invariant_load,
                       MDNode::get(Kernel.getContext(), {}));
   FAM.getResult<OptimizationRemarkEmitterAnalysis>(Kernel).emit([&] {
-    return OptimizationRemark(PassName, "ReadOnlyLoads", &Kernel)
+    return OptimizationRemark(DEBUG_TYPE, "ReadOnlyLoads", &Kernel)
            << "marked " << ore::NV("Count", Loads.size())
            << " load(s) of kernel '"
            << ore::NV("Kernel", getSourceName(Kernel.getName()))
@@ -235,7 +235,7 @@ static bool hoistLoads(Loop &L, Function &F, FunctionAnalysisManager &FAM) {
     return false;
 
   FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
-    return OptimizationRemark(PassName, "HoistedLoads", L.getStartLoc(),
+    return OptimizationRemark(DEBUG_TYPE, "HoistedLoads", L.getStartLoc(),
                               L.getHeader())
            << "read " << ore::NV("Count", Count)
            << " location(s) once instead of at every trip, if a run-time check "

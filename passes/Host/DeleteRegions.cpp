@@ -7,13 +7,13 @@
 #include "Host/DeleteRegions.h"
 #include "Analysis/RegionBody.h"
 #include "OpenMP/Fork.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-delete-regions";
+#define DEBUG_TYPE "slip-delete-regions"
 
 static bool deleteRegions(Module &M, FunctionAnalysisManager &FAM) {
   RegionBodies Bodies(FAM);
@@ -27,7 +27,7 @@ static bool deleteRegions(Module &M, FunctionAnalysisManager &FAM) {
   for (const Fork &Region : Idle) {
     CallInst &Call = Region.getCall();
     OptimizationRemarkEmitter(Call.getFunction(), nullptr).emit([&] {
-      return OptimizationRemark(PassName, "DeletedRegion", &Call)
+      return OptimizationRemark(DEBUG_TYPE, "DeletedRegion", &Call)
              << "parallel region is deleted, because it has no effect (OMP160) "
                 "[DeletedRegion]";
     });

@@ -7,7 +7,7 @@
 #include "Host/ForwardICVs.h"
 #include "Analysis/ControlVariables.h"
 #include "OpenMP/Queries.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/ValueHandle.h"
@@ -15,7 +15,7 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-forward-icvs";
+#define DEBUG_TYPE "slip-forward-icvs"
 
 ParameterTable ForwardICVsOptions::parameters() {
   constexpr unsigned MaxThreads = 32768;
@@ -47,7 +47,7 @@ static Value *createAnswer(CallBase &Query, Value &Argument,
 
 static void remarkForwarded(const CallBase &Query) {
   OptimizationRemarkEmitter(Query.getFunction(), nullptr).emit([&] {
-    return OptimizationRemark(PassName, "ForwardedICV", &Query)
+    return OptimizationRemark(DEBUG_TYPE, "ForwardedICV", &Query)
            << "'" << ore::NV("Routine", Query.getCalledOperand()->getName())
            << "' is replaced by the value that was set [ForwardedICV]";
   });
@@ -55,7 +55,7 @@ static void remarkForwarded(const CallBase &Query) {
 
 static void remarkClamped(const CallBase &Query, const Value &Argument) {
   OptimizationRemarkEmitter(Query.getFunction(), nullptr).emit([&] {
-    return OptimizationRemarkMissed(PassName, "UnsureThreads", &Query)
+    return OptimizationRemarkMissed(DEBUG_TYPE, "UnsureThreads", &Query)
            << "the runtime may allow fewer than the "
            << ore::NV("Threads", &Argument)
            << " threads that were set; raise 'sure-threads' if it never does "

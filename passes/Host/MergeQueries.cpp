@@ -6,9 +6,9 @@
 
 #include "Host/MergeQueries.h"
 #include "OpenMP/Queries.h"
+#include "Support/Remarks.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -19,7 +19,7 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-merge-queries";
+#define DEBUG_TYPE "slip-merge-queries"
 
 /// clang gives no location to the thread id that it asks for on entry.
 static DiagnosticLocation findPlace(const CallBase &Query) {
@@ -30,7 +30,8 @@ static DiagnosticLocation findPlace(const CallBase &Query) {
 
 static void remark(const CallBase &Query, StringRef Id, StringRef Outcome) {
   OptimizationRemarkEmitter(Query.getFunction(), nullptr).emit([&] {
-    return OptimizationRemark(PassName, Id, findPlace(Query), Query.getParent())
+    return OptimizationRemark(DEBUG_TYPE, Id, findPlace(Query),
+                              Query.getParent())
            << "'" << ore::NV("Routine", Query.getCalledOperand()->getName())
            << "' " << Outcome << " [" << Id << "]";
   });

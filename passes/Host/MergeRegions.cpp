@@ -6,14 +6,14 @@
 
 #include "Host/MergeRegions.h"
 #include "Host/Merging/Rewrite.h"
+#include "Support/Remarks.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-merge-regions";
+#define DEBUG_TYPE "slip-merge-regions"
 
 namespace {
 /// Chooses the spans of one function: the outermost loops that one team can
@@ -54,8 +54,9 @@ void SpanFinder::accept(MergePlan Plan) {
   Remarks.emit([&] {
     bool IsLoop = !Plan.LoopBlocks.empty();
     const CallInst *Place = &Plan.Regions.front().getCall();
-    auto Remark = IsLoop ? OptimizationRemark(PassName, "HoistedRegion", Place)
-                         : OptimizationRemark(PassName, "MergedRegions", Place);
+    auto Remark = IsLoop
+                      ? OptimizationRemark(DEBUG_TYPE, "HoistedRegion", Place)
+                      : OptimizationRemark(DEBUG_TYPE, "MergedRegions", Place);
     size_t Regions = Plan.Regions.size(), Barriers = Plan.AfterBarrier.size();
     return Remark << "one fork serves " << ore::NV("Regions", Regions)
                   << (Regions == 1 ? " parallel region" : " parallel regions")
@@ -79,7 +80,7 @@ void SpanFinder::visitLoop(Loop &L, const LoopInfo &Loops) {
   if (Loops.getLoopFor(First->getCall().getParent()) == &L)
     Remarks.emit([&] {
       const auto &Refusal = std::get<MergeRefusal>(Decision);
-      return OptimizationRemarkMissed(PassName, "RegionInLoop",
+      return OptimizationRemarkMissed(DEBUG_TYPE, "RegionInLoop",
                                       &First->getCall())
              << "parallel region forks at every step of its loop, because "
              << ore::NV("Reason", Refusal.Reason) << "; " << Refusal.Cure
@@ -104,7 +105,7 @@ size_t SpanFinder::takeNeighbours(ArrayRef<Fork> Regions) {
         planNeighbours(Regions.take_front(Count + 1), Memory);
     if (auto *Refusal = std::get_if<MergeRefusal>(&Decision)) {
       Remarks.emit([&] {
-        return OptimizationRemarkMissed(PassName, "SeparateRegions",
+        return OptimizationRemarkMissed(DEBUG_TYPE, "SeparateRegions",
                                         &Regions[Count].getCall())
                << "parallel region is not merged with the one before, because "
                << ore::NV("Reason", Refusal->Reason) << "; " << Refusal->Cure

@@ -8,12 +8,12 @@
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Launch.h"
 #include "OpenMP/Summary.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-shape-launches";
+#define DEBUG_TYPE "slip-shape-launches"
 static constexpr StringLiteral ShapedAttribute = "slipstream-shaped";
 
 /// The runtime gives these kernels a block for each iteration, up to its limit.
@@ -66,7 +66,8 @@ static const Instruction *findPlace(const LaunchSite &Site) {
 static void remarkShaped(const LaunchSite &Site, const LaunchAdvice &Advice) {
   CallBase &Call = Site.getCall();
   OptimizationRemarkEmitter(Call.getFunction(), nullptr).emit([&] {
-    auto Remark = OptimizationRemark(PassName, "ShapedLaunch", findPlace(Site));
+    auto Remark =
+        OptimizationRemark(DEBUG_TYPE, "ShapedLaunch", findPlace(Site));
     Remark << "kernel '"
            << ore::NV("Kernel", getSourceName(Site.getKernelSymbol()))
            << "' is launched with ";
@@ -93,7 +94,7 @@ PreservedAnalyses ShapeLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
   if (!Summary) {
     CallBase &Call = Sites.front().getCall();
     OptimizationRemarkEmitter(Call.getFunction(), nullptr)
-        .emit(OptimizationRemarkMissed(PassName, "UnreadableSummary",
+        .emit(OptimizationRemarkMissed(DEBUG_TYPE, "UnreadableSummary",
                                        findPlace(Sites.front()))
               << "launches stay as they are, because the kernel summary cannot "
                  "be read: "

@@ -13,7 +13,7 @@
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/Leader.h"
 #include "Device/Lowering/TeamLocals.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/SROA.h"
@@ -21,7 +21,7 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-convert-spmd";
+#define DEBUG_TYPE "slip-convert-spmd"
 
 ParameterTable ConvertSPMDOptions::parameters() {
   return {createSharedLimit(SharedLimit),
@@ -274,10 +274,11 @@ static void remark(Function &Kernel, const std::optional<Obstacle> &Blocker) {
   OptimizationRemarkEmitter Remarks(&Kernel, nullptr);
   ore::NV Name("Kernel", getSourceName(Kernel.getName()));
   if (!Blocker)
-    return Remarks.emit(OptimizationRemark(PassName, "ConvertedToSPMD", &Kernel)
-                        << "kernel '" << Name
-                        << "' runs in SPMD mode (OMP120) [ConvertedToSPMD]");
-  Remarks.emit(OptimizationRemarkMissed(PassName, Blocker->getId(),
+    return Remarks.emit(
+        OptimizationRemark(DEBUG_TYPE, "ConvertedToSPMD", &Kernel)
+        << "kernel '" << Name
+        << "' runs in SPMD mode (OMP120) [ConvertedToSPMD]");
+  Remarks.emit(OptimizationRemarkMissed(DEBUG_TYPE, Blocker->getId(),
                                         Blocker->getLocation(Kernel),
                                         &Kernel.getEntryBlock())
                << "kernel '" << Name << "' stays in generic mode because "

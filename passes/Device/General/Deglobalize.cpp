@@ -9,12 +9,12 @@
 #include "Analysis/HeapToStack.h"
 #include "Device/General/SharedBudget.h"
 #include "Device/Lowering/Building.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-deglobalize";
+#define DEBUG_TYPE "slip-deglobalize"
 
 ParameterTable DeglobalizeOptions::parameters() {
   return {createStackLimit(StackLimit),
@@ -30,7 +30,7 @@ static Type *getType(const CallInst &Alloc) {
 
 static Value *moveToStack(CallInst &Alloc) {
   OptimizationRemarkEmitter(Alloc.getFunction(), nullptr).emit([&] {
-    return OptimizationRemark(PassName, "MovedToStack", &Alloc)
+    return OptimizationRemark(DEBUG_TYPE, "MovedToStack", &Alloc)
            << "a globalized local is on the stack (OMP110) [MovedToStack]";
   });
   IRBuilder<> B(&Alloc);
@@ -40,7 +40,7 @@ static Value *moveToStack(CallInst &Alloc) {
 static Value *moveToShared(CallInst &Alloc) {
   AllocSharedCall View(Alloc);
   OptimizationRemarkEmitter(Alloc.getFunction(), nullptr).emit([&] {
-    return OptimizationRemark(PassName, "MovedToShared", &Alloc)
+    return OptimizationRemark(DEBUG_TYPE, "MovedToShared", &Alloc)
            << "a globalized local takes " << ore::NV("Bytes", *View.getSize())
            << " bytes of shared memory (OMP111) [MovedToShared]";
   });
@@ -53,7 +53,7 @@ static Value *moveToShared(CallInst &Alloc) {
 static void remarkKept(CallInst &Alloc, const GlobalizedLocal &Local) {
   OptimizationRemarkEmitter Remarks(Alloc.getFunction(), nullptr);
   Remarks.emit([&] {
-    return OptimizationRemarkMissed(PassName, "StaysGlobalized", &Alloc)
+    return OptimizationRemarkMissed(DEBUG_TYPE, "StaysGlobalized", &Alloc)
            << "the runtime allocates this local, because "
            << (!Local.HasFixedPlace ? "it has no fixed size or lifetime"
                : Local.Escape       ? "another thread may use it"
@@ -62,7 +62,8 @@ static void remarkKept(CallInst &Alloc, const GlobalizedLocal &Local) {
   });
   if (isa_and_nonnull<CallBase>(Local.Escape))
     Remarks.emit([&] {
-      return OptimizationRemarkMissed(PassName, "CapturedByCall", Local.Escape)
+      return OptimizationRemarkMissed(DEBUG_TYPE, "CapturedByCall",
+                                      Local.Escape)
              << "this call may pass a local on; if it does not, mark the "
                 "parameter __attribute__((noescape)) (OMP113) [CapturedByCall]";
     });

@@ -6,12 +6,12 @@
 
 #include "Device/General/FoldQueries.h"
 #include "Analysis/RuntimeAnswers.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-fold-queries";
+#define DEBUG_TYPE "slip-fold-queries"
 
 ParameterTable FoldQueriesOptions::parameters() {
   return {{"verbose-remarks", Parameter::Flag{&VerboseRemarks},
@@ -33,7 +33,7 @@ PreservedAnalyses FoldQueriesPass::run(Module &M, ModuleAnalysisManager &MAM) {
     CallInst *Call = Entry.first;
     if (Options.VerboseRemarks)
       OptimizationRemarkEmitter(Call->getFunction(), nullptr).emit([&] {
-        return OptimizationRemark(PassName, "FoldedQuery", Call)
+        return OptimizationRemark(DEBUG_TYPE, "FoldedQuery", Call)
                << "'" << ore::NV("Routine", Call->getCalledOperand()->getName())
                << "' is answered without the runtime (OMP180) [FoldedQuery]";
       });

@@ -10,9 +10,9 @@
 #include "Device/General/Outline.h"
 #include "Device/Lowering/Building.h"
 #include "OpenMP/State.h"
+#include "Support/Remarks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/InlineCost.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -23,7 +23,7 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-fold-state";
+#define DEBUG_TYPE "slip-fold-state"
 
 namespace {
 /// What the state holds at a call to the runtime.
@@ -196,7 +196,7 @@ PreservedAnalyses FoldStatePass::run(Module &M, ModuleAnalysisManager &MAM) {
   eraseUnusedFunctions(M);
   for (Function *Kernel : eraseDeadStateStores(M, Kernels))
     OptimizationRemarkEmitter(Kernel, nullptr).emit([&] {
-      return OptimizationRemark(PassName, "FoldedState", Kernel)
+      return OptimizationRemark(DEBUG_TYPE, "FoldedState", Kernel)
              << "kernel '"
              << ore::NV("Kernel", getSourceName(Kernel->getName()))
              << "' no longer sets up the state that it does not read "

@@ -9,20 +9,20 @@
 #include "Device/General/Outline.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
+#include "Support/Remarks.h"
 #include "Target/GPUTarget.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-internalize";
+#define DEBUG_TYPE "slip-internalize"
 
 static void remarkReplaceable(Function &F) {
   OptimizationRemarkEmitter(&F, nullptr).emit([&] {
-    return OptimizationRemarkAnalysis(PassName, "NotInternalized", &F)
+    return OptimizationRemarkAnalysis(DEBUG_TYPE, "NotInternalized", &F)
            << "'" << ore::NV("Function", F.getName())
            << "' cannot be analysed, because the linker may replace it; remove "
               "the 'weak' attribute (OMP140) [NotInternalized]";

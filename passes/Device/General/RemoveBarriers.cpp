@@ -8,13 +8,13 @@
 #include "Analysis/ExecutionDomain.h"
 #include "Device/Lowering/Barriers.h"
 #include "OpenMP/Runtime.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-remove-barriers";
+#define DEBUG_TYPE "slip-remove-barriers"
 
 static bool isAlignedBarrier(const CallInst &Call, Domain Threads) {
   const Function *Callee = Call.getCalledFunction();
@@ -59,7 +59,7 @@ PreservedAnalyses RemoveBarriersPass::run(Module &M,
       continue;
     Changed = true;
     OptimizationRemarkEmitter(&F, nullptr).emit([&] {
-      return OptimizationRemark(PassName, "RemovedBarriers", &F)
+      return OptimizationRemark(DEBUG_TYPE, "RemovedBarriers", &F)
              << ore::NV("Count", Count)
              << " barriers or fences order nothing, and are gone (OMP190) "
                 "[RemovedBarriers]";

@@ -7,9 +7,9 @@
 #include "Device/General/ResolveCalls.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
+#include "Support/Remarks.h"
 #include "Target/GPUTarget.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/CallPromotionUtils.h"
@@ -17,7 +17,7 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-resolve-calls";
+#define DEBUG_TYPE "slip-resolve-calls"
 
 /// Each costs a test, and a copy if it is inlined.
 static constexpr unsigned MaxCallees = 4;
@@ -62,7 +62,7 @@ PreservedAnalyses ResolveCallsPass::run(Module &M, ModuleAnalysisManager &) {
     if (Callees.empty())
       continue;
     OptimizationRemarkEmitter(Call->getFunction(), nullptr).emit([&] {
-      return OptimizationRemark(PassName, "ResolvedCall", Call)
+      return OptimizationRemark(DEBUG_TYPE, "ResolvedCall", Call)
              << "the call names its " << ore::NV("Callees", Callees.size())
              << " possible callees [ResolvedCall]";
     });

@@ -6,7 +6,7 @@
 
 #include "Device/General/StateMachine.h"
 #include "Analysis/KernelInfo.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/CallPromotionUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -15,7 +15,7 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-state-machines";
+#define DEBUG_TYPE "slip-state-machines"
 
 /// The one indirect call of the runtime's start-up, if it is in view.
 static CallInst *findDispatch(Function &Init) {
@@ -46,7 +46,7 @@ static Constant *chooseToken(CallBase &Region, const Function &Kernel,
     return Address;
   }
   OptimizationRemarkEmitter(Region.getFunction(), nullptr).emit([&] {
-    return OptimizationRemarkAnalysis(PassName, "RegionByAddress", &Region)
+    return OptimizationRemarkAnalysis(DEBUG_TYPE, "RegionByAddress", &Region)
            << "the region's address stays taken, because "
            << (S.may(Situation::UnknownCaller)
                    ? "it may have unknown callers (OMP100, OMP101)"
@@ -60,11 +60,12 @@ static void remarkSpecialized(Function &Kernel, const CallBase *Hidden) {
   OptimizationRemarkEmitter Remarks(&Kernel, nullptr);
   ore::NV Name("Kernel", getSourceName(Kernel.getName()));
   if (!Hidden)
-    return Remarks.emit(OptimizationRemark(PassName, "OwnStateMachine", &Kernel)
-                        << "the workers of kernel '" << Name
-                        << "' call its regions by name (OMP131) "
-                           "[OwnStateMachine]");
-  Remarks.emit(OptimizationRemarkAnalysis(PassName, "IndirectRegions", Hidden)
+    return Remarks.emit(
+        OptimizationRemark(DEBUG_TYPE, "OwnStateMachine", &Kernel)
+        << "the workers of kernel '" << Name
+        << "' call its regions by name (OMP131) "
+           "[OwnStateMachine]");
+  Remarks.emit(OptimizationRemarkAnalysis(DEBUG_TYPE, "IndirectRegions", Hidden)
                << "the workers of kernel '" << Name
                << "' keep an indirect call, because this call may start a "
                   "region; if it does not, mark its callee "
@@ -120,7 +121,7 @@ PreservedAnalyses StateMachinePass::run(Module &M, ModuleAnalysisManager &MAM) {
     }
     dropStateMachine(*Facts.Variable);
     OptimizationRemarkEmitter(Kernel, nullptr).emit([&] {
-      return OptimizationRemark(PassName, "NoStateMachine", Kernel)
+      return OptimizationRemark(DEBUG_TYPE, "NoStateMachine", Kernel)
              << "kernel '"
              << ore::NV("Kernel", getSourceName(Kernel->getName()))
              << "' has no region, and so no workers (OMP130) [NoStateMachine]";

@@ -105,7 +105,7 @@ void TeamCombiner::acrossWarpsByWords(Value *Buffer, Value *Thread,
     Value *HasOther = B.CreateICmpULT(Other, Holders);
     Other = B.CreateSelect(HasOther, Other, Warp);
     DoExchange(B.CreateAnd(IsFirstLane, HasOther),
-               [=](IRBuilderBase &B, Value *Word) {
+               [=, this](IRBuilderBase &B, Value *Word) {
                  Type *Ty = B.getInt32Ty();
                  Value *Half = B.CreateLoad(Ty, HalfSlot);
                  B.CreateStore(B.CreateXor(Half, getMaxWarps()), HalfSlot);

@@ -24,7 +24,7 @@ static constexpr unsigned MaxTripsPerThread = 4;
 /// Keeps the number of warps within 31 bits.
 static constexpr unsigned MaxBlocks = 1 << 24;
 /// More shared memory than this would cost a multiprocessor resident blocks.
-static constexpr uint64_t MaxSharedBytes = 12 * 1024;
+static constexpr uint64_t MaxWarpTeamBytes = 12 * 1024;
 /// These bound the code that is copied.
 static constexpr unsigned MaxKernelSize = 4000, MaxCountDepth = 24;
 
@@ -194,7 +194,7 @@ bool slipstream::addWarpTeams(const KernelModel &Model, const GPUTarget &Target,
            (Call->cannotDuplicate() ||
             (Model.HasBarriers && Clones.contains(Call->getCalledFunction())));
   };
-  if (Warps < 2 || Bytes > MaxSharedBytes ||
+  if (Warps < 2 || Bytes > MaxWarpTeamBytes ||
       Kernel.getInstructionCount() > MaxKernelSize ||
       any_of(instructions(Kernel), NeedsBlock))
     return false;

@@ -158,7 +158,7 @@ const SCEV *OverlapCheck::getStep(Value *V, Type *Wide, unsigned Depth) const {
     return Add(Add(Zero, X, One), Y, One);
   if (match(I, m_Sub(m_Value(X), m_Value(Y))))
     return Add(Add(Zero, X, One), Y, SE.getMinusOne(Wide));
-  if (const APInt * Shift; match(I, m_Shl(m_Value(X), m_APInt(Shift))))
+  if (const APInt *Shift; match(I, m_Shl(m_Value(X), m_APInt(Shift))))
     return Add(Zero, X,
                SE.getConstant(APInt(Wide->getIntegerBitWidth(), 1) << *Shift));
   if (!match(I, m_Mul(m_Value(X), m_Value(Y))))

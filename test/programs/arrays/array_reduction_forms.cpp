@@ -10,8 +10,8 @@ struct Best {
   float value = -2;
   short index = -2;
 };
-#pragma omp declare reduction(best                                             \
-:Best : omp_out = omp_in.value > omp_out.value ? omp_in : omp_out)             \
+#pragma omp declare reduction(                                                 \
+        best:Best : omp_out = omp_in.value > omp_out.value ? omp_in : omp_out) \
     initializer(omp_priv = Best{-1, -1})
 #pragma omp declare reduction(most:int : omp_out =                             \
                                   omp_in > omp_out ? omp_in : omp_out)         \

@@ -61,8 +61,9 @@ struct Padded {
   double value;
   short index;
 };
-#pragma omp declare reduction(best                                             \
-:Padded : omp_out = omp_in.value > omp_out.value ? omp_in : omp_out)           \
+#pragma omp declare reduction(best:Padded : omp_out =                          \
+                                  omp_in.value > omp_out.value ? omp_in        \
+                                                               : omp_out)      \
     initializer(omp_priv = {0, -1, 0})
 
 static void user_defined() {

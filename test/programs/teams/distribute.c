@@ -23,9 +23,8 @@ static void calls_and_reductions(int *a, int n) {
 
 static void private_clauses(int *a) {
   int scratch[4], table[4] = {1, 2, 3, 4}, last = 0;
-#pragma omp target teams distribute collapse(2)                                \
-    map(a[ : large], last) private(scratch) firstprivate(table)                \
-    lastprivate(last)
+#pragma omp target teams distribute collapse(2) map(a[ : large], last)         \
+    private(scratch) firstprivate(table) lastprivate(last)
   for (int i = 0; i < large / 50; i++)
     for (int j = 49; j >= 0; j--) {
       table[j % 4] += i;

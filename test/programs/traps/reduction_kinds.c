@@ -5,8 +5,8 @@ typedef struct {
   float value;
   int index;
 } Best;
-#pragma omp declare reduction(best                                             \
-:Best : omp_out = omp_in.value > omp_out.value ? omp_in : omp_out)             \
+#pragma omp declare reduction(                                                 \
+        best:Best : omp_out = omp_in.value > omp_out.value ? omp_in : omp_out) \
     initializer(omp_priv = {-1, -1})
 int main(void) {
   enum { n = 4999 };
