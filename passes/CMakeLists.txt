@@ -3,9 +3,17 @@ add_library(SlipstreamPasses STATIC
   Analysis/Footprint.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
+  Analysis/PointerUses.cpp
   Analysis/RegionBody.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
+  Arguments/AliasScopes.cpp
+  Arguments/ArgumentLayout.cpp
+  Arguments/DirectReads.cpp
+  Arguments/LoadArguments.cpp
+  Arguments/ParamArguments.cpp
+  Arguments/PreloadArguments.cpp
+  Arguments/SegmentLoads.cpp
   Device/CarryDivisions.cpp
   Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
@@ -52,7 +60,8 @@ add_library(SlipstreamPasses STATIC
   OpenMP/Runtime.cpp
   OpenMP/Summary.cpp
   Support/Parameters.cpp
-  Target/GPUTarget.cpp)
+  Target/GPUTarget.cpp
+  Target/KernelABI.cpp)
 slipstream_set_compile_options(SlipstreamPasses)
 target_include_directories(SlipstreamPasses PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(SlipstreamPasses PUBLIC SlipstreamLLVMHeaders)

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Pipeline.h"
+#include "Arguments/ParamArguments.h"
+#include "Arguments/PreloadArguments.h"
 #include "Device/CarryDivisions.h"
 #include "Device/GlobalPointers.h"
 #include "Device/PromoteAccumulators.h"
@@ -17,6 +19,7 @@
 #include "Host/ShapeLaunches.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Queries.h"
+#include "Target/GPUTarget.h"
 
 using namespace llvm;
 using namespace slipstream;
@@ -36,10 +39,18 @@ ParameterTable PipelineOptions::parameters() {
         "run slip-promote-accumulators"},
        {"read-only-loads", Parameter::Flag{&ReadOnlyLoads},
         "run slip-read-only-loads"},
-       {"annotate-runtime", Parameter::Flag{&AnnotateRuntime},
-        "run slip-annotate-runtime"},
-       {"forward-icvs", Parameter::Flag{&ForwardICVs},
-        "run slip-forward-icvs"}});
+       {"preload",
+        Parameter::Number{&PreloadCount, 0, PreloadArgumentsOptions::MaxCount},
+        "run slip-preload-arguments with this count"},
+       {"load-arguments", Parameter::Flag{&LoadArguments},
+        "run slip-load-arguments"},
+       {"param-arguments", Parameter::Flag{&ParamArguments},
+        "run slip-param-arguments"}});
+  Table.append(Arguments.parameters());
+  Table.append({{"annotate-runtime", Parameter::Flag{&AnnotateRuntime},
+                 "run slip-annotate-runtime"},
+                {"forward-icvs", Parameter::Flag{&ForwardICVs},
+                 "run slip-forward-icvs"}});
   Table.append(Forwarding.parameters());
   Table.append({{"merge-queries", Parameter::Flag{&MergeQueries},
                  "run slip-merge-queries"},
@@ -95,7 +106,24 @@ void PipelineOptions::addRegionPasses(ModulePassManager &Passes) const {
     Passes.addPass(MergeRegionsPass());
 }
 
+void PipelineOptions::addArgumentPasses(ModulePassManager &Passes) const {
+  if (Level == OptimizationLevel::O0)
+    return;
+  if (PreloadCount)
+    Passes.addPass(PreloadArgumentsPass({PreloadCount}));
+  if (LoadArguments)
+    Passes.addPass(LoadArgumentsPass(Arguments));
+  if (ParamArguments)
+    Passes.addPass(ParamArgumentsPass(Arguments));
+}
+
+void PipelineOptions::dropArgumentPasses() {
+  PreloadCount = 0;
+  LoadArguments = ParamArguments = false;
+}
+
 void PipelineOptions::dropLaterPasses() {
+  dropArgumentPasses();
   for (bool *Runs : {&ShieldCalls, &GlobalPointers, &PromoteAccumulators,
                      &ReadOnlyLoads, &AnnotateRuntime, &ForwardICVs,
                      &MergeQueries, &DeleteRegions, &MergeRegions})
@@ -131,6 +159,9 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
       if (!Late.isEmpty())
         Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Late)));
       Options.addRegionPasses(Passes);
+    } else if (GPUTarget::get(M)) {
+      Options.addMemoryPasses(Passes);
+      Options.addArgumentPasses(Passes);
     }
     return Passes.run(M, MAM);
   }
@@ -138,5 +169,6 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (Options.CarryDivisions && !Level.isOptimizingForSize())
     Passes.addPass(createModuleToFunctionPassAdaptor(CarryDivisionsPass()));
   Options.addMemoryPasses(Passes);
+  Options.addArgumentPasses(Passes);
   return Passes.run(M, MAM);
 }

@@ -12,6 +12,7 @@
 #ifndef SLIPSTREAM_PLUGIN_PIPELINE_H
 #define SLIPSTREAM_PLUGIN_PIPELINE_H
 
+#include "Arguments/LoadArguments.h"
 #include "Device/LowerKernels.h"
 #include "Host/ForwardICVs.h"
 #include "Support/Parameters.h"
@@ -28,6 +29,10 @@ struct PipelineOptions {
   bool GlobalPointers = true;
   bool PromoteAccumulators = true;
   bool ReadOnlyLoads = true;
+  unsigned PreloadCount = 0;
+  bool LoadArguments = true;
+  bool ParamArguments = true;
+  LoadArgumentsOptions Arguments;
   bool AnnotateRuntime = true;
   bool ForwardICVs = true;
   ForwardICVsOptions Forwarding;
@@ -46,6 +51,10 @@ struct PipelineOptions {
   void addLateHostPasses(llvm::FunctionPassManager &Passes) const;
   /// The same for the passes on the host's parallel regions.
   void addRegionPasses(llvm::ModulePassManager &Passes) const;
+  /// The same for the passes on the arguments of any GPU kernel, which go last.
+  void addArgumentPasses(llvm::ModulePassManager &Passes) const;
+  /// Turns off those, for a pipeline that has a later place for them.
+  void dropArgumentPasses();
   /// Turns off all of those, which a compile runs at later extension points.
   void dropLaterPasses();
 

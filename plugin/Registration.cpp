@@ -8,6 +8,9 @@
 #include "Analysis/ControlVariables.h"
 #include "Analysis/KernelModel.h"
 #include "Analysis/RuntimeUse.h"
+#include "Arguments/ArgumentLayout.h"
+#include "Arguments/ParamArguments.h"
+#include "Arguments/PreloadArguments.h"
 #include "Device/CarryDivisions.h"
 #include "Device/GlobalPointers.h"
 #include "Device/LowerKernels.h"
@@ -22,6 +25,7 @@
 #include "Host/ShapeLaunches.h"
 #include "Upstream.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -167,6 +171,37 @@ static void registerHostPasses(PassBuilder &PB, const PipelineOptions &Defaults,
   });
 }
 
+/// What `-amdgpu-kernarg-preload-count` asks for. The back end cannot preload
+/// an argument that has become a load.
+static unsigned getUpstreamPreloadCount() {
+  auto Find = [](StringRef Name) {
+    return cl::getRegisteredOptions().lookup(Name);
+  };
+  auto *Enabled = static_cast<cl::opt<bool> *>(Find("amdgpu-kernarg-preload"));
+  auto *Count =
+      static_cast<cl::opt<unsigned> *>(Find("amdgpu-kernarg-preload-count"));
+  if (!Count || (Enabled && !*Enabled))
+    return 0;
+  return std::min(Count->getValue(), PreloadArgumentsOptions::MaxCount);
+}
+
+/// Puts the passes on arguments at the end of a compile and of a link.
+static void registerArgumentPasses(PassBuilder &PB,
+                                   const PipelineOptions &Defaults) {
+  auto At = [&Defaults](bool EndOfLink) {
+    return [&Defaults, EndOfLink](ModulePassManager &Passes,
+                                  OptimizationLevel Level, auto...) {
+      PipelineOptions Options = getOptions(Defaults, Level);
+      Options.Arguments.Final |= EndOfLink;
+      if (!Options.PreloadCount)
+        Options.PreloadCount = getUpstreamPreloadCount();
+      Options.addArgumentPasses(Passes);
+    };
+  };
+  PB.registerOptimizerLastEPCallback(At(/*EndOfLink=*/false));
+  PB.registerFullLinkTimeOptimizationLastEPCallback(At(/*EndOfLink=*/true));
+}
+
 void slipstream::registerSlipstream(PassBuilder &PB,
                                     const PipelineOptions &Defaults) {
   // clang 22 loads a plugin twice for AMDGPU.
@@ -189,6 +224,7 @@ void slipstream::registerSlipstream(PassBuilder &PB,
   PB.registerPipelineParsingCallback(parseFunctionPass);
 
   registerHostPasses(PB, Defaults, Veto);
+  registerArgumentPasses(PB, Defaults);
   // The start of a compile and of a link are the two places where the runtime's
   // calls still show the program's structure: neither has inlined them yet.
   PB.registerPipelineStartEPCallback(
@@ -204,6 +240,7 @@ void slipstream::registerSlipstream(PassBuilder &PB,
         PipelineOptions Options = getOptions(Defaults, Level);
         // The host's code is compiled by now.
         Options.Lowering.Summary = false;
+        Options.dropArgumentPasses();
         Passes.addPass(SlipstreamPass(std::move(Options)));
       });
   // In a compile, memory accesses wait until helpers are inlined and the

@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/GlobalPointers.h"
+#include "Analysis/PointerUses.h"
 #include "OpenMP/Kernel.h"
 #include "Target/GPUTarget.h"
+#include "Target/KernelABI.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -62,6 +64,16 @@ static bool isOpaque(const CallBase &Call) {
           !GPUTarget::isVendorRoutine(*Callee));
 }
 
+/// Whether \p I lets out a generic pointer to shared or stack memory that is no
+/// variable's, such as an OpenCL kernel's `local` parameter.
+static bool leaksUnnamedMemory(Instruction &I) {
+  auto *Cast = dyn_cast<AddrSpaceCastInst>(&I);
+  return Cast && Cast->getSrcAddressSpace() > GlobalSpace &&
+         !isa<GlobalVariable, AllocaInst>(
+             getUnderlyingObject(Cast, MaxDepth)) &&
+         !findEscapes(*Cast).empty();
+}
+
 namespace {
 /// Tells which kernels may find an address in memory that is not global.
 class EscapeInfo {
@@ -109,6 +121,8 @@ EscapeInfo::EscapeInfo(Module &M, const GPUTarget &Target) {
           Leaky.insert(&F);
         else
           Callers[Call->getCalledFunction()].push_back(&F);
+      } else if (leaksUnnamedMemory(I)) {
+        Leaky.insert(&F);
       }
   for (size_t N = 0; N < Leaky.size(); ++N)
     for (Function *Caller : Callers[Leaky[N]])
@@ -132,15 +146,30 @@ bool EscapeInfo::affects(Function &Kernel) const {
          any_of(instructions(Kernel), Escapes);
 }
 
+using ValueSet = SmallPtrSet<const Value *, 16>;
+
+/// The arguments, and the loads from those in memory that nothing writes.
+static ValueSet findHostValues(Function &Kernel) {
+  ValueSet Values;
+  for (Argument &Parameter : Kernel.args())
+    if (!Parameter.hasPointeeInMemoryValueAttr())
+      Values.insert(&Parameter);
+    else if (PointerUses Uses(Parameter);
+             !Uses.IsMixed && (Uses.isReadOnly() || Parameter.hasByRefAttr()))
+      Values.insert(Uses.Loads.begin(), Uses.Loads.end());
+  return Values;
+}
+
 /// \p Escapes tells whether the kernel may have stored other addresses.
-static bool isGlobalObject(const Value &Object, bool Escapes) {
+static bool isGlobalObject(const Value &Object, const ValueSet &FromHost,
+                           bool Escapes) {
   unsigned Space = Object.getType()->getPointerAddressSpace();
   if (Space != GenericSpace)
     return Space == GlobalSpace;
-  if (const auto *Parameter = dyn_cast<Argument>(&Object))
-    return !Parameter->hasPointeeInMemoryValueAttr();
+  if (FromHost.contains(&Object))
+    return true;
   if (const auto *Cast = dyn_cast<IntToPtrInst>(&Object))
-    return !Escapes || isa<Argument>(Cast->getOperand(0));
+    return !Escapes || FromHost.contains(Cast->getOperand(0));
   return isa<GlobalVariable, ConstantPointerNull, UndefValue>(Object) ||
          (isa<LoadInst>(Object) && !Escapes);
 }
@@ -176,6 +205,7 @@ static unsigned makeGlobal(Function &Kernel, bool Escapes,
                            FunctionAnalysisManager &FAM) {
   SmallVector<Instruction *> Accesses;
   SetVector<Value *> Roots;
+  ValueSet FromHost = findHostValues(Kernel);
   for (Instruction &I : instructions(Kernel)) {
     Use *Address = getAddress(I);
     if (!Address || !isGeneric(**Address))
@@ -185,7 +215,7 @@ static unsigned makeGlobal(Function &Kernel, bool Escapes,
     // The back end places a variable by itself.
     if (all_of(Objects, IsaPred<Constant>) ||
         !all_of(Objects, [&](const Value *Object) {
-          return isGlobalObject(*Object, Escapes);
+          return isGlobalObject(*Object, FromHost, Escapes);
         }))
       continue;
     Accesses.push_back(&I);
@@ -212,6 +242,9 @@ PreservedAnalyses GlobalPointersPass::run(Module &M,
   SmallVector<Function *> Kernels = getKernels(M);
   erase_if(Kernels,
            [](Function *F) { return !isLowered(*F) || F->hasOptNone(); });
+  // A caller could pass any address.
+  copy_if(getGPUKernels(M), std::back_inserter(Kernels),
+          [](Function *F) { return !isKernel(*F) && !isCalled(*F); });
   if (!Target || Kernels.empty())
     return PreservedAnalyses::all();
 
@@ -219,7 +252,10 @@ PreservedAnalyses GlobalPointersPass::run(Module &M,
   EscapeInfo Escapes(M, *Target);
   bool Changed = false;
   for (Function *Kernel : Kernels) {
-    unsigned Count = makeGlobal(*Kernel, Escapes.affects(*Kernel), FAM);
+    // In CUDA, other files do store the addresses of constants.
+    bool MayFindConstant = nvptx::isTarget(M) && !isKernel(*Kernel);
+    unsigned Count =
+        makeGlobal(*Kernel, MayFindConstant || Escapes.affects(*Kernel), FAM);
     if (!Count)
       continue;
     Changed = true;

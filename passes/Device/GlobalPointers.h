@@ -27,8 +27,8 @@
 ///
 /// Only a pointer that is used as an address is cast, which leaves null and
 /// flang's literals alone. InferAddressSpaces then carries the casts to the
-/// accesses. The pass finds most after inlining, and changes only kernels that
-/// slip-lower-kernels has written.
+/// accesses. The pass finds most after inlining. It serves the kernels of any
+/// language, but of OpenMP's only those that slip-lower-kernels has written.
 ///
 ///   opt -load-pass-plugin=P -passes=slip-global-pointers -S
 ///

@@ -13,6 +13,7 @@
 #define SLIPSTREAM_SUPPORT_COMPAT_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -26,6 +27,14 @@
 #endif
 
 namespace slipstream::compat {
+
+/// Attributes that the GPUs' back ends did not always know.
+constexpr bool HasFlatScratchAttribute = LLVM_VERSION_MAJOR >= 22;
+constexpr bool HasGridConstantAttribute = LLVM_VERSION_MAJOR >= 22;
+constexpr bool HasHiddenParameters = LLVM_VERSION_MAJOR >= 22;
+/// Whether clang calls an OpenCL kernel itself, and not a function with its
+/// body.
+constexpr bool OpenCLCallsKernels = LLVM_VERSION_MAJOR < 22;
 
 #if LLVM_VERSION_MAJOR >= 22
 
@@ -43,6 +52,10 @@ inline llvm::SCEVExpander createExpander(llvm::ScalarEvolution &SE,
   return llvm::SCEVExpander(SE, Name, /*PreserveLCSSA=*/false);
 }
 
+inline bool mayBeCaptured(const llvm::Value &Pointer) {
+  return llvm::PointerMayBeCaptured(&Pointer, /*ReturnCaptures=*/true);
+}
+
 #else
 
 using AttributeName = const std::string;
@@ -58,6 +71,11 @@ inline llvm::SCEVExpander createExpander(llvm::ScalarEvolution &SE,
                                          const char *Name) {
   return llvm::SCEVExpander(SE, SE.getDataLayout(), Name,
                             /*PreserveLCSSA=*/false);
+}
+
+inline bool mayBeCaptured(const llvm::Value &Pointer) {
+  return llvm::PointerMayBeCaptured(&Pointer, /*ReturnCaptures=*/true,
+                                    /*StoreCaptures=*/true);
 }
 
 #endif

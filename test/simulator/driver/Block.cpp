@@ -27,7 +27,7 @@ template <typename Callback> static void forEachBit(uint64_t Set, Callback F) {
 static void runThreads() {
   while (true) {
     Thread &T = *Running;
-    T.Parent->L.Kernel.Entry(T.Parent->L.Arguments);
+    T.Parent->L.Kernel.Entry(T.Parent->L.Arguments.Begin);
     T.Ended = true;
     T.Resources->Stack.suspend();
   }

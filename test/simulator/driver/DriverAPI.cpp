@@ -325,9 +325,12 @@ Result cuLaunchKernel(const KernelInfo *Kernel, unsigned GridX, unsigned GridY,
   ++Counts.Shapes[{GridSize, BlockSize}];
   Counts.Threads += volume(GridSize) * volume(BlockSize);
   uint64_t SharedBytes = GPU->Image->SharedBytes + DynamicSharedBytes;
-  Launch{*GPU,      *Kernel,     Counts,          GridSize,
-         BlockSize, SharedBytes, Arguments.data()}
-      .run();
+  // Wide loads rely on the alignment of AMDGPU's argument segment.
+  std::vector<std::max_align_t> Segment(
+      Arguments.size() / sizeof(std::max_align_t) + 1);
+  AddressRange Copy{reinterpret_cast<char *>(Segment.data()), Arguments.size()};
+  copy(Arguments, Copy.Begin);
+  Launch{*GPU, *Kernel, Counts, GridSize, BlockSize, SharedBytes, Copy}.run();
   return Success;
 }
 

@@ -102,6 +102,8 @@ void slipsimAccess(uint32_t Site, Access Kind, const char *Address,
   if (T.Resources->Stack.owns(Address) || !Bytes)
     return;
   Launch &L = T.Parent->L;
+  if (Kind == Access::Load && L.Arguments.contains(Address))
+    return;
   if (!T.Parent->Shared.contains(Address)) {
     checkGlobalAddress(L.GPU, Address);
     if (T.Counter)
@@ -118,6 +120,8 @@ void slipsimAccess(uint32_t Site, Access Kind, const char *Address,
 void slipsimFence(uint32_t Site) { poll(*Running, Site, nullptr, 0); }
 
 void *slipsimSharedMemory() { return Running->Parent->Shared.Begin; }
+
+void *slipsimArguments() { return Running->Parent->L.Arguments.Begin; }
 
 uint32_t slipsimIsShared(const void *Address) {
   return Running->Parent->Shared.contains(Address);

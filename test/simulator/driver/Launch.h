@@ -38,7 +38,8 @@ struct Launch {
   KernelCounts &Counts;
   Dim3 GridSize, BlockSize;
   uint64_t SharedBytes;
-  const void *Arguments;
+  /// Kernels may read these through pointers, and never write them.
+  AddressRange Arguments;
   /// Polls that saw nothing new, since any thread last stored or ended.
   uint64_t FutilePolls = 0;
   DispatchPacket Packet{};

@@ -98,6 +98,8 @@ Value *slipsim::emitAMDGCN(IRBuilderBase &B, CallInst &Call) {
     return Read(Register::BlockId);
   case Intrinsic::amdgcn_dispatch_ptr:
     return callHook(B, "DispatchPacket", Result);
+  case Intrinsic::amdgcn_kernarg_segment_ptr:
+    return callHook(B, "Arguments", Result);
   case Intrinsic::amdgcn_s_barrier:
     return callHook(B, "BlockBarrier", Result);
   case Intrinsic::amdgcn_wave_barrier:

@@ -113,6 +113,32 @@ static void dropFunctionAttributes(Function &F) {
       Call->setAttributes(Call->getAttributes().removeFnAttributes(Context));
 }
 
+/// On NVPTX the callee decides how a `byval` argument is aligned, and on the
+/// host the call does. So a callee that wants more gets a copy of its own.
+static void realignParameters(Function &F) {
+  for (Argument &Parameter : F.args()) {
+    Align Wanted = Parameter.getParamAlign().valueOrOne(), Given = Wanted;
+    if (!Parameter.hasByValAttr() || F.isDeclaration())
+      continue;
+    for (User *U : F.users())
+      if (auto *Call = dyn_cast<CallInst>(U);
+          Call && Call->getCalledFunction() == &F)
+        Given = std::min(
+            Given, Call->getParamAlign(Parameter.getArgNo()).valueOrOne());
+    if (Given == Wanted)
+      continue;
+    IRBuilder<> B(&F.getEntryBlock().front());
+    Type *Ty = Parameter.getParamByValType();
+    AllocaInst *Copy = B.CreateAlloca(Ty);
+    Copy->setAlignment(Wanted);
+    Parameter.replaceAllUsesWith(Copy);
+    B.CreateMemCpy(Copy, Wanted, &Parameter, Given,
+                   F.getDataLayout().getTypeAllocSize(Ty));
+    Parameter.removeAttr(Attribute::Alignment);
+    Parameter.addAttr(Attribute::getWithAlignment(F.getContext(), Given));
+  }
+}
+
 /// A device function named memcpy must not catch the host code's calls.
 static void hideSymbols(Module &M) {
   for (GlobalValue &GV : M.global_values()) {
@@ -170,8 +196,10 @@ void slipsim::emitImage(Module &M, uint64_t SharedBytes, unsigned NumSites,
              B.getInt64(NumSites), B.getInt64(WaveSize),
              LinkerSymbol("__ehdr_start"), LinkerSymbol("_end")});
 
-  for (Function &F : M)
+  for (Function &F : M) {
     dropFunctionAttributes(F);
+    realignParameters(F);
+  }
   hideSymbols(M);
   Image->setName(ImageSymbol);
   Image->setLinkage(GlobalValue::ExternalLinkage);

@@ -1,0 +1,49 @@
+//===- PointerUses.h - What a function does with an object ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A parameter in memory needs no copy for each thread if nothing writes it.
+/// LLVM infers `readonly` only for exact definitions, which kernels seldom are,
+/// and does not say which reads could go to another address space.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_ANALYSIS_POINTERUSES_H
+#define SLIPSTREAM_ANALYSIS_POINTERUSES_H
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace slipstream {
+
+/// The uses of an argument or a local, and of the pointers derived from it.
+struct PointerUses {
+  explicit PointerUses(llvm::Value &Object);
+
+  bool isReadOnly() const { return Writes.empty(); }
+  /// Whether each use is a read that knows its offset in the object.
+  bool isSelfContained() const { return !IsShown && !IsMixed; }
+
+  /// The object, and then the rest in the order of their discovery.
+  llvm::SmallSetVector<llvm::Value *, 16> Pointers;
+  llvm::SmallVector<llvm::LoadInst *> Loads;
+  /// Copies out of the object, of a constant size.
+  llvm::SmallVector<llvm::MemTransferInst *> Copies;
+  /// Comparisons of two of the pointers, as at the end of a loop.
+  llvm::SmallSetVector<llvm::ICmpInst *, 2> Comparisons;
+  /// Lifetime markers and assumptions.
+  llvm::SmallVector<llvm::Use *> Hints;
+  /// Whatever may write the object or let its address escape.
+  llvm::SmallVector<llvm::Use *> Writes;
+  /// Something else needs the address, but only to read or compare.
+  bool IsShown = false;
+  /// One of the pointers may instead point to another object.
+  bool IsMixed = false;
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_ANALYSIS_POINTERUSES_H
