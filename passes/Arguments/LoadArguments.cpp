@@ -143,7 +143,7 @@ static unsigned lower(Function &Kernel, ArrayRef<Argument *> Parameters,
       Value *Address = B.CreateAddrSpaceCast(
           B.CreateInBoundsPtrAdd(Segment,
                                  B.getInt64(Layout[*Parameter].Offset)),
-          Parameter->getType(), Parameter->getName() + ".address");
+          Parameter->getType());
       Parameter->replaceAllUsesWith(Address);
       Unused.push_back(Address);
     }
@@ -175,7 +175,7 @@ PreservedAnalyses LoadArgumentsPass::run(Module &M, ModuleAnalysisManager &) {
     OptimizationRemarkEmitter Remarks(Kernel, nullptr);
     if (StringRef Why = findObstacle(*Kernel, Options.Final); !Why.empty()) {
       Remarks.emit([&] {
-        return OptimizationRemarkMissed(PassName, "KeptArguments", Kernel)
+        return OptimizationRemarkAnalysis(PassName, "KeptArguments", Kernel)
                << "the arguments of kernel '"
                << ore::NV("Kernel", getSourceName(Kernel->getName()))
                << "' are left to the back end: " << Why << " [KeptArguments]";

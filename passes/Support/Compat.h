@@ -32,6 +32,8 @@ namespace slipstream::compat {
 constexpr bool HasFlatScratchAttribute = LLVM_VERSION_MAJOR >= 22;
 constexpr bool HasGridConstantAttribute = LLVM_VERSION_MAJOR >= 22;
 constexpr bool HasHiddenParameters = LLVM_VERSION_MAJOR >= 22;
+/// Whether a register is kept for the kernel's number even if it has none.
+constexpr bool AlwaysNumbersKernels = LLVM_VERSION_MAJOR < 22;
 /// Whether clang calls an OpenCL kernel itself, and not a function with its
 /// body.
 constexpr bool OpenCLCallsKernels = LLVM_VERSION_MAJOR < 22;

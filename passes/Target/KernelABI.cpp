@@ -145,7 +145,7 @@ unsigned amdgpu::getPreloadCapacity(const Function &Kernel) {
       Free -= 2;
   }
   // Callees find their shared variables by the kernel's number.
-  if (Calls || Needs("lds-kernel-id"))
+  if (compat::AlwaysNumbersKernels || Calls || Needs("lds-kernel-id"))
     --Free;
   return 4 * Free;
 }

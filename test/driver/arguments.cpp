@@ -1,10 +1,10 @@
 // The kernels of HIP, CUDA and OpenCL have their arguments lowered too.
-// DEFINE: %{clang} = clang -O2 -nogpulib -fpass-plugin=%plugin -S -o - %s
+// DEFINE: %{clang} = clang -O2 -nogpulib -fpass-plugin=%plugin -S -o -
 // DEFINE: %{device} = %{clang} -nogpuinc --offload-device-only
-// RUN: %{device} -x hip --offload-arch=gfx90a | FileCheck %s --check-prefix=HIP
-// RUN: %{device} -x cuda --offload-arch=sm_80 | FileCheck %s --check-prefix=CUDA
+// RUN: %{device} -x hip --offload-arch=gfx90a %s | FileCheck %s --check-prefix=HIP
+// RUN: %{device} -x cuda --offload-arch=sm_80 %s | FileCheck %s --check-prefix=CUDA
 // RUN: %{clang} -x cl -cl-std=CL2.0 --target=amdgcn-amd-amdhsa -mcpu=gfx90a \
-// RUN:   -fplugin=%plugin -Xclang -mllvm -Xclang -slipstream=final \
+// RUN:   -fplugin=%plugin -Xclang -mllvm -Xclang -slipstream=final %s \
 // RUN:   | FileCheck %s --check-prefix=CL
 
 #ifdef __OPENCL_C_VERSION__

@@ -5,7 +5,7 @@
 ; RUN: %opt -mcpu=gfx90a -passes=slip-load-arguments -S %s | opt -S > %t.ll && %unchanged(slip-load-arguments)
 ; RUN: sed s/amd-amdhsa/-/ %s | %opt -mcpu=tahiti -passes='slip-load-arguments<no-wide-loads>' -S | FileCheck %s --check-prefix=OLD
 
-; DEFINE: %{kept} = %opt -passes=slip-load-arguments %remarks -S 2>&1 | FileCheck %s --check-prefix=KEPT
+; DEFINE: %{kept} = %opt -passes=slip-load-arguments -pass-remarks-analysis=slip -S 2>&1 | FileCheck %s --check-prefix=KEPT
 ; RUN: %variant(called) | %{kept} -DWHY='also called as a function'
 ; RUN: %variant(external) | %{kept} -DWHY='a link has yet to'
 ; RUN: %if llvm-19 %{ %variant(opencl) | %{kept} -DWHY='another OpenCL file' %}
@@ -67,7 +67,7 @@ define amdgpu_kernel void @facts(i32 inreg %early, ptr addrspace(3) %shared, ptr
 ; APART-NEXT: %member.value = load i32
 ; WIDE: %member.value = extractelement
 ; WIDE: %first.value = extractelement
-; CHECK: %table.address = getelementptr inbounds i8, ptr addrspace(4) %arguments, i64 16
+; CHECK: = getelementptr inbounds i8, ptr addrspace(4) %arguments, i64 16
 ; CHECK: %any = load i32, ptr addrspace(4)
 define amdgpu_kernel void @structs({ i8, i32 } %whole, { i32, i32 } %parts, ptr addrspace(4) byref([8 x i32]) align 16 %table) {
   %copy = alloca [8 x i32], addrspace(5)

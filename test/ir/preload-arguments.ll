@@ -2,8 +2,8 @@
 ; DEFINE: %{preload} = %opt -passes='slip-preload-arguments<count=16>' -S %s
 ; RUN: %{preload} -mcpu=gfx942 %remarks 2>&1 | FileCheck %s --check-prefixes=CHECK,GFX942%if llvm-22 %{,HIDDEN%}
 ; RUN: %{preload} -mcpu=gfx90a %remarks 2>&1 | FileCheck %s --check-prefixes=CHECK,GFX90A
-; RUN: %{preload} -mcpu=gfx942 | llc | FileCheck %s --check-prefix=LENGTH -DWORDS=14
-; RUN: %{preload} -mcpu=gfx90a | llc | FileCheck %s --check-prefix=LENGTH -DWORDS=10
+; RUN: %{preload} -mcpu=gfx942 | llc -mcpu=gfx942 | FileCheck %s --check-prefix=LENGTH -DWORDS=13
+; RUN: %{preload} -mcpu=gfx90a | llc -mcpu=gfx90a | FileCheck %s --check-prefix=LENGTH -DWORDS=9
 ; RUN: %{preload} -mcpu=gfx908 | not grep inreg
 ; RUN: %{preload} -mcpu=gfx1100 | not grep inreg
 ; RUN: %opt -mcpu=gfx942 -passes=slip-preload-arguments -S %s | not grep inreg
@@ -14,10 +14,10 @@
 target triple = "amdgcn-amd-amdhsa"
 
 ; GFX942: kernel 'many' starts with 6 argument(s) in registers [PreloadedArguments]
-; GFX942: @many(i8 inreg %a, i64 inreg %b, <4 x i32> inreg %c, i64 inreg %d, i64 inreg %e, i64 inreg %f, i32 %g)
-; GFX90A: @many(i8 inreg %a, i64 inreg %b, <4 x i32> inreg %c, i64 inreg %d, i64 %e, i64 %f, i32 %g)
+; GFX942: @many(i8 inreg %a, i64 inreg %b, <4 x i32> inreg %c, i32 inreg %d, i64 inreg %e, i32 inreg %f, i64 %g)
+; GFX90A: @many(i8 inreg %a, i64 inreg %b, <4 x i32> inreg %c, i32 inreg %d, i64 %e, i32 %f, i64 %g)
 ; LENGTH: .amdhsa_user_sgpr_kernarg_preload_length [[WORDS]]
-define amdgpu_kernel void @many(i8 %a, i64 %b, <4 x i32> %c, i64 %d, i64 %e, i64 %f, i32 %g) #0 {
+define amdgpu_kernel void @many(i8 %a, i64 %b, <4 x i32> %c, i32 %d, i64 %e, i32 %f, i64 %g) #0 {
   store i64 %b, ptr addrspace(1) null
   ret void
 }
