@@ -1,10 +1,16 @@
 add_library(SlipstreamPasses STATIC
   Analysis/ControlVariables.cpp
+  Analysis/ExecutionDomain.cpp
+  Analysis/Fixpoint.cpp
   Analysis/Footprint.cpp
+  Analysis/HeapToShared.cpp
+  Analysis/HeapToStack.cpp
+  Analysis/KernelInfo.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
   Analysis/PointerUses.cpp
   Analysis/RegionBody.cpp
+  Analysis/RuntimeAnswers.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
   Arguments/AliasScopes.cpp
@@ -15,6 +21,20 @@ add_library(SlipstreamPasses STATIC
   Arguments/PreloadArguments.cpp
   Arguments/SegmentLoads.cpp
   Device/CarryDivisions.cpp
+  Device/General/Captures.cpp
+  Device/General/ConvertSPMD.cpp
+  Device/General/DeadState.cpp
+  Device/General/Deglobalize.cpp
+  Device/General/FoldQueries.cpp
+  Device/General/FoldState.cpp
+  Device/General/Internalize.cpp
+  Device/General/Outline.cpp
+  Device/General/PinRegions.cpp
+  Device/General/ReleaseRuntime.cpp
+  Device/General/RemoveBarriers.cpp
+  Device/General/ResolveCalls.cpp
+  Device/General/SharedBudget.cpp
+  Device/General/StateMachine.cpp
   Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
   Device/Lowering/Advice.cpp
@@ -58,6 +78,7 @@ add_library(SlipstreamPasses STATIC
   OpenMP/Launch.cpp
   OpenMP/Queries.cpp
   OpenMP/Runtime.cpp
+  OpenMP/State.cpp
   OpenMP/Summary.cpp
   Support/Parameters.cpp
   Target/GPUTarget.cpp
