@@ -8,10 +8,18 @@ add_library(SlipstreamPasses STATIC
   Analysis/KernelInfo.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
+  Analysis/PointerUses.cpp
   Analysis/RegionBody.cpp
   Analysis/RuntimeAnswers.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
+  Arguments/AliasScopes.cpp
+  Arguments/ArgumentLayout.cpp
+  Arguments/DirectReads.cpp
+  Arguments/LoadArguments.cpp
+  Arguments/ParamArguments.cpp
+  Arguments/PreloadArguments.cpp
+  Arguments/SegmentLoads.cpp
   Device/CarryDivisions.cpp
   Device/General/Captures.cpp
   Device/General/ConvertSPMD.cpp
@@ -73,7 +81,8 @@ add_library(SlipstreamPasses STATIC
   OpenMP/State.cpp
   OpenMP/Summary.cpp
   Support/Parameters.cpp
-  Target/GPUTarget.cpp)
+  Target/GPUTarget.cpp
+  Target/KernelABI.cpp)
 slipstream_set_compile_options(SlipstreamPasses)
 target_include_directories(SlipstreamPasses PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(SlipstreamPasses PUBLIC SlipstreamLLVMHeaders)
