@@ -11,16 +11,16 @@
 #include "Arguments/SegmentLoads.h"
 #include "OpenMP/Kernel.h"
 #include "Support/Compat.h"
+#include "Support/Remarks.h"
 #include "Target/GPUTarget.h"
 #include "Target/KernelABI.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-load-arguments";
+#define DEBUG_TYPE "slip-load-arguments"
 
 ParameterTable LoadArgumentsOptions::parameters() {
   ParameterTable Table = ArgumentOptions::parameters();
@@ -175,7 +175,7 @@ PreservedAnalyses LoadArgumentsPass::run(Module &M, ModuleAnalysisManager &) {
     OptimizationRemarkEmitter Remarks(Kernel, nullptr);
     if (StringRef Why = findObstacle(*Kernel, Options.Final); !Why.empty()) {
       Remarks.emit([&] {
-        return OptimizationRemarkAnalysis(PassName, "KeptArguments", Kernel)
+        return OptimizationRemarkAnalysis(DEBUG_TYPE, "KeptArguments", Kernel)
                << "the arguments of kernel '"
                << ore::NV("Kernel", getSourceName(Kernel->getName()))
                << "' are left to the back end: " << Why << " [KeptArguments]";
@@ -185,7 +185,7 @@ PreservedAnalyses LoadArgumentsPass::run(Module &M, ModuleAnalysisManager &) {
     unsigned Loads = lower(*Kernel, Parameters, Options);
     Changed = true;
     Remarks.emit([&] {
-      return OptimizationRemark(PassName, "LoadedArguments", Kernel)
+      return OptimizationRemark(DEBUG_TYPE, "LoadedArguments", Kernel)
              << "kernel '"
              << ore::NV("Kernel", getSourceName(Kernel->getName()))
              << "' fetches " << ore::NV("Arguments", Parameters.size())

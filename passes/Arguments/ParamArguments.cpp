@@ -8,13 +8,13 @@
 #include "Arguments/DirectReads.h"
 #include "OpenMP/Kernel.h"
 #include "Support/Compat.h"
+#include "Support/Remarks.h"
 #include "Target/KernelABI.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-param-arguments";
+#define DEBUG_TYPE "slip-param-arguments"
 
 /// Gives \p Parameter the alignment that it has anyway, and its loads theirs.
 static bool raiseAlignment(Argument &Parameter, bool OfKernel) {
@@ -107,11 +107,12 @@ static void remark(Argument &Parameter, bool IsCopied, StringRef What) {
   if (IsCopied)
     Remarks.emit([&] {
       return Describe(
-          OptimizationRemarkMissed(PassName, "CopiedParameter", Kernel));
+          OptimizationRemarkMissed(DEBUG_TYPE, "CopiedParameter", Kernel));
     });
   else
     Remarks.emit([&] {
-      return Describe(OptimizationRemark(PassName, "DirectParameter", Kernel));
+      return Describe(
+          OptimizationRemark(DEBUG_TYPE, "DirectParameter", Kernel));
     });
 }
 

@@ -8,15 +8,15 @@
 #include "Arguments/ArgumentLayout.h"
 #include "OpenMP/Kernel.h"
 #include "Support/Compat.h"
+#include "Support/Remarks.h"
 #include "Target/KernelABI.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-preload-arguments";
+#define DEBUG_TYPE "slip-preload-arguments"
 
 /// The first implicit arguments: for each of three dimensions the blocks, then
 /// for each the size of a block, and then that of the last, partial one.
@@ -124,7 +124,7 @@ static bool preload(Function *Kernel, unsigned Requested,
     }
   if (Changed)
     OptimizationRemarkEmitter(Kernel, nullptr).emit([&] {
-      return OptimizationRemark(PassName, "PreloadedArguments", Kernel)
+      return OptimizationRemark(DEBUG_TYPE, "PreloadedArguments", Kernel)
              << "kernel '"
              << ore::NV("Kernel", getSourceName(Kernel->getName()))
              << "' starts with " << ore::NV("Count", Count)
