@@ -10,10 +10,18 @@ add_library(SlipstreamPasses STATIC
   Analysis/KernelInfo.cpp
   Analysis/KernelModel.cpp
   Analysis/Obstacle.cpp
+  Analysis/PointerUses.cpp
   Analysis/RegionBody.cpp
   Analysis/RuntimeAnswers.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
+  Arguments/AliasScopes.cpp
+  Arguments/ArgumentLayout.cpp
+  Arguments/DirectReads.cpp
+  Arguments/LoadArguments.cpp
+  Arguments/ParamArguments.cpp
+  Arguments/PreloadArguments.cpp
+  Arguments/SegmentLoads.cpp
   Device/CarryDivisions.cpp
   Device/DescribeBuffers.cpp
   Device/General/Captures.cpp
@@ -91,7 +99,8 @@ add_library(SlipstreamPasses STATIC
   OpenMP/UseSummary.cpp
   Support/HelperBuilder.cpp
   Support/Parameters.cpp
-  Target/GPUTarget.cpp)
+  Target/GPUTarget.cpp
+  Target/KernelABI.cpp)
 slipstream_set_compile_options(SlipstreamPasses)
 target_include_directories(SlipstreamPasses PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(SlipstreamPasses PUBLIC SlipstreamLLVMHeaders)

@@ -8,7 +8,7 @@
 #include "Host/Transfers/Extent.h"
 #include "OpenMP/Kernel.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -18,12 +18,12 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-reduce-transfers";
+#define DEBUG_TYPE "slip-reduce-transfers"
 static constexpr unsigned MaxDepth = 4;
 
 bool TransferExplainer::isWanted(const Module &M) {
   return OptimizationRemarkEmitter::allowExtraAnalysis(M.getContext(),
-                                                       PassName);
+                                                       DEBUG_TYPE);
 }
 
 static DebugLoc getPlace(const Step &S) {
@@ -57,7 +57,7 @@ void TransferExplainer::explainNarrowing(const Launch &L) {
   for (const Buffer &B : L.Buffers) {
     if (!B.dropsCopyIn() && !B.dropsCopyBack())
       continue;
-    OptimizationRemark Remark(PassName, "NarrowedMap",
+    OptimizationRemark Remark(DEBUG_TYPE, "NarrowedMap",
                               getConstructPlace(*L.Call), L.Call->getParent());
     Remark << "'" << nameOf(B) << "' is not copied"
            << (B.isUntouched() ? ""
@@ -85,7 +85,7 @@ void TransferExplainer::explainResidents(const FunctionPlan &Plan) {
           Names.insert(T.What->Name.empty() ? "unknown" : T.What->Name);
       if (Names.empty())
         continue;
-      OptimizationRemark Remark(PassName, "KeptOnDevice", getPlace(S), Block);
+      OptimizationRemark Remark(DEBUG_TYPE, "KeptOnDevice", getPlace(S), Block);
       Remark << "'" << ore::NV("Variables", join(Names, "', '"))
              << "' may stay on the device for later kernels [KeptOnDevice]";
       emit(*S.I, Remark);
@@ -93,7 +93,7 @@ void TransferExplainer::explainResidents(const FunctionPlan &Plan) {
 }
 
 void TransferExplainer::explainUnreadable(Function &F, StringRef Reason) {
-  OptimizationRemarkMissed Remark(PassName, "UnreadableSummary", &F);
+  OptimizationRemarkMissed Remark(DEBUG_TYPE, "UnreadableSummary", &F);
   Remark << "no copy is dropped, because what kernels read and write cannot be "
             "read from their images: "
          << ore::NV("Reason", Reason)
@@ -205,7 +205,7 @@ void TransferExplainer::explain(const Step &S, const Transfer &T,
     if (!Access.second && Around.Accesses.contains(Origin))
       Access = Around.Accesses.at(Origin);
 
-  OptimizationRemarkMissed Remark(PassName, "TransferInLoop", getPlace(S),
+  OptimizationRemarkMissed Remark(DEBUG_TYPE, "TransferInLoop", getPlace(S),
                                   S.I->getParent());
   Remark << "'" << nameOf(B) << "' is still copied for kernel '"
          << nameOf(*T.Of) << "' in this loop, ";
@@ -238,7 +238,7 @@ void TransferExplainer::explain(const Step &S, const Transfer &T,
 static void explainDataConstruct(const Step &S) {
   const auto &Call = *cast<CallBase>(S.I);
   for (const MapEntry &Entry : getCopiedEntries(Call)) {
-    OptimizationRemarkMissed Remark(PassName, "TransferInLoop", getPlace(S),
+    OptimizationRemarkMissed Remark(DEBUG_TYPE, "TransferInLoop", getPlace(S),
                                     Call.getParent());
     Remark << "'" << nameOf(Entry)
            << "' is still copied in this loop, because '"
