@@ -1,11 +1,21 @@
 add_library(SlipstreamPasses STATIC
+  Analysis/AddressUses.cpp
   Analysis/ControlVariables.cpp
   Analysis/Footprint.cpp
   Analysis/KernelModel.cpp
+  Analysis/KernelNotes.cpp
   Analysis/Obstacle.cpp
   Analysis/RegionBody.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
+  Arguments/PackArguments.cpp
+  Arguments/PackLaunches.cpp
+  Arguments/Packing/EntryBuilder.cpp
+  Arguments/Packing/Invariants.cpp
+  Arguments/Packing/Objects.cpp
+  Arguments/Packing/Reduction.cpp
+  Arguments/Packing/Unmapped.cpp
+  Device/AdviseSmallLaunches.cpp
   Device/CarryDivisions.cpp
   Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
@@ -48,9 +58,13 @@ add_library(SlipstreamPasses STATIC
   OpenMP/Fork.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp
+  OpenMP/LaunchSlots.cpp
   OpenMP/Queries.cpp
   OpenMP/Runtime.cpp
+  OpenMP/ScratchPool.cpp
+  OpenMP/Signature.cpp
   OpenMP/Summary.cpp
+  Support/Formula.cpp
   Support/Parameters.cpp
   Target/GPUTarget.cpp)
 slipstream_set_compile_options(SlipstreamPasses)

@@ -5,6 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Pipeline.h"
+#include "Arguments/PackArguments.h"
+#include "Arguments/PackLaunches.h"
+#include "Device/AdviseSmallLaunches.h"
 #include "Device/CarryDivisions.h"
 #include "Device/GlobalPointers.h"
 #include "Device/PromoteAccumulators.h"
@@ -29,6 +32,12 @@ ParameterTable PipelineOptions::parameters() {
   Table.append(
       {{"carry-divisions", Parameter::Flag{&CarryDivisions},
         "run slip-carry-divisions"},
+       {"small-launches", Parameter::Flag{&SmallLaunches},
+        "run slip-advise-small-launches"},
+       {"pack-arguments", Parameter::Flag{&PackArguments},
+        "run slip-pack-arguments"},
+       {"pack-launches", Parameter::Flag{&PackLaunches},
+        "run slip-pack-launches"},
        {"shield-calls", Parameter::Flag{&ShieldCalls}, "run slip-shield-calls"},
        {"global-pointers", Parameter::Flag{&GlobalPointers},
         "run slip-global-pointers"},
@@ -61,6 +70,10 @@ void PipelineOptions::addMemoryPasses(ModulePassManager &Passes) const {
     Passes.addPass(ShieldCallsPass());
   if (Chosen.isOptimizingForSize())
     return;
+  if (SmallLaunches && Lowering.Summary)
+    Passes.addPass(AdviseSmallLaunchesPass());
+  if (PackArguments && Lowering.Summary)
+    Passes.addPass(PackArgumentsPass());
   // First, because a run-time check compares pointers of one address space.
   if (GlobalPointers)
     Passes.addPass(GlobalPointersPass());
@@ -96,9 +109,10 @@ void PipelineOptions::addRegionPasses(ModulePassManager &Passes) const {
 }
 
 void PipelineOptions::dropLaterPasses() {
-  for (bool *Runs : {&ShieldCalls, &GlobalPointers, &PromoteAccumulators,
-                     &ReadOnlyLoads, &AnnotateRuntime, &ForwardICVs,
-                     &MergeQueries, &DeleteRegions, &MergeRegions})
+  for (bool *Runs :
+       {&SmallLaunches, &PackArguments, &ShieldCalls, &GlobalPointers,
+        &PromoteAccumulators, &ReadOnlyLoads, &AnnotateRuntime, &ForwardICVs,
+        &MergeQueries, &DeleteRegions, &MergeRegions})
     *Runs = false;
 }
 
@@ -124,6 +138,8 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (getKernels(M).empty()) {
     if (Options.Lowering.Summary)
       Passes.addPass(ShapeLaunchesPass());
+    if (Options.Lowering.Summary && Options.PackLaunches)
+      Passes.addPass(PackLaunchesPass());
     if (isHostModule(M)) {
       Options.addEarlyHostPasses(Passes);
       FunctionPassManager Late;

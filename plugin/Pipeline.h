@@ -24,6 +24,9 @@ struct PipelineOptions {
   std::optional<llvm::OptimizationLevel> Level;
   LowerKernelsOptions Lowering;
   bool CarryDivisions = true;
+  bool SmallLaunches = true;
+  bool PackArguments = true;
+  bool PackLaunches = true;
   bool ShieldCalls = true;
   bool GlobalPointers = true;
   bool PromoteAccumulators = true;

@@ -6,6 +6,7 @@
 
 #include "Device/LowerKernels.h"
 #include "Analysis/KernelModel.h"
+#include "Analysis/KernelNotes.h"
 #include "Device/Lowering/Advice.h"
 #include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/Steps.h"
@@ -207,6 +208,9 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
     return PreservedAnalyses::all();
 
   describeLaunches(M, *Target, Models);
+  if (Options.Summary)
+    for (const KernelModel &Model : Models)
+      noteParameterRoles(*Model.Kernel);
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   ModuleLowering Lowering(*Target, Uses, FAM, Options.Flatten);
   KernelSummary Summary;
@@ -215,8 +219,11 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
     LoweredKernel Lowered = lowerEntries(
         Lowering, Model, Wide == WideModels.end() ? Model : Wide->second);
     remarkLowered(Lowered);
-    if (auto Advice = adviseLaunch(Lowered.Model, Lowered.Simd.Grid);
-        Advice && Options.Summary)
+    if (!Options.Summary)
+      continue;
+    if (Lowered.Form == LoopForm::Flat && hasFreeLoop(Lowered.Model))
+      noteFreeLoop(*Model.Kernel, Model.Environment.MaxBlockSize);
+    if (auto Advice = adviseLaunch(Lowered.Model, Lowered.Simd.Grid))
       Summary[Model.Kernel->getName()] = std::move(*Advice);
   }
   Lowering.finish(M);

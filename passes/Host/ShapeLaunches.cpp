@@ -38,8 +38,32 @@ static Value *createTripGuess(IRBuilderBase &B, const LaunchSite &Site,
                                  B.getInt64(1));
 }
 
+/// The runtime starts a thread for each iteration that it is told of.
+static void pairIterations(IRBuilderBase &B, const LaunchSite &Site,
+                           const SmallLaunchAdvice &Small) {
+  // With this many blocks, a large GPU has one for nearly each multiprocessor.
+  constexpr uint64_t EnoughBlocks = 128;
+  Value *Trips = Site.createTripCountLoad(B);
+  Value *IsSmall = B.CreateICmpULE(Trips, B.getInt64(Small.MaxIterations));
+  Value *Pairs = B.CreateSub(Trips, B.CreateLShr(Trips, 1), "pairs");
+  Site.createTripCountStore(B, B.CreateSelect(IsSmall, Pairs, Trips));
+  Value *FillsBlocks = B.CreateAnd(
+      IsSmall,
+      B.CreateICmpUGE(Pairs, B.getInt64(EnoughBlocks * Small.BlockSize)));
+  Site.setThreadLimit(
+      B,
+      B.CreateSelect(FillsBlocks, B.getInt32(Small.BlockSize), B.getInt32(0)));
+}
+
+static bool changesShape(const LaunchSite &Site, const LaunchAdvice &Advice) {
+  return !Advice.Entry.empty() || Advice.IterationsPerBlock > 1 ||
+         (Advice.Small && Site.leavesShapeOpen());
+}
+
 static void shape(const LaunchSite &Site, const LaunchAdvice &Advice) {
   IRBuilder<> B(&Site.getCall());
+  if (Advice.Small)
+    pairIterations(B, Site, *Advice.Small);
   if (!Advice.Entry.empty()) {
     Site.redirect(Advice.Entry);
     Site.clearThreadLimit(B);
@@ -55,22 +79,18 @@ static void shape(const LaunchSite &Site, const LaunchAdvice &Advice) {
   Site.getCall().addFnAttr(Attribute::get(B.getContext(), ShapedAttribute));
 }
 
-/// clang gives a location to the code ahead of a launch, but not to the call.
-static const Instruction *findPlace(const LaunchSite &Site) {
-  const Instruction *I = &Site.getCall();
-  while (!I->getDebugLoc() && I->getPrevNode())
-    I = I->getPrevNode();
-  return I;
-}
-
 static void remarkShaped(const LaunchSite &Site, const LaunchAdvice &Advice) {
   CallBase &Call = Site.getCall();
   OptimizationRemarkEmitter(Call.getFunction(), nullptr).emit([&] {
-    auto Remark = OptimizationRemark(PassName, "ShapedLaunch", findPlace(Site));
+    auto Remark =
+        OptimizationRemark(PassName, "ShapedLaunch", Site.findPlace());
     Remark << "kernel '"
            << ore::NV("Kernel", getSourceName(Site.getKernelSymbol()))
            << "' is launched with ";
-    if (Advice.IterationsPerBlock > 1)
+    if (Advice.Small)
+      Remark << "two iterations a thread, if there are at most "
+             << ore::NV("Iterations", Advice.Small->MaxIterations);
+    else if (Advice.IterationsPerBlock > 1)
       Remark << "a block for every "
              << ore::NV("Iterations", Advice.IterationsPerBlock)
              << " iterations";
@@ -94,7 +114,7 @@ PreservedAnalyses ShapeLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
     CallBase &Call = Sites.front().getCall();
     OptimizationRemarkEmitter(Call.getFunction(), nullptr)
         .emit(OptimizationRemarkMissed(PassName, "UnreadableSummary",
-                                       findPlace(Sites.front()))
+                                       Sites.front().findPlace())
               << "launches stay as they are, because the kernel summary cannot "
                  "be read: "
               << ore::NV("Reason", toString(Summary.takeError()))
@@ -105,7 +125,7 @@ PreservedAnalyses ShapeLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
   for (const LaunchSite &Site : Sites)
     if (auto Found = Summary->find(Site.getKernelSymbol());
-        Found != Summary->end()) {
+        Found != Summary->end() && changesShape(Site, Found->second)) {
       shape(Site, Found->second);
       remarkShaped(Site, Found->second);
       Changed = true;

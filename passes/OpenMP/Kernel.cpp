@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP/Kernel.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
 #include "llvm/IR/ConstantFold.h"
@@ -59,18 +60,29 @@ static constexpr unsigned ModeField = 2, MinThreadsField = 3,
                           MaxThreadsField = 4, MaxTeamsField = 6,
                           RecordSizeField = 7, RecordsField = 8;
 
-std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
+static const Constant *getConfiguration(const Value &Pointer) {
   const auto *GV = dyn_cast<GlobalVariable>(Pointer.stripPointerCasts());
   if (!GV || !GV->isConstant() || !GV->hasDefinitiveInitializer() ||
       !GV->getValueType()->isStructTy())
-    return std::nullopt;
+    return nullptr;
   const Constant *Configuration =
       GV->getInitializer()->getAggregateElement(ConfigurationField);
-  if (!Configuration || !Configuration->getType()->isStructTy())
+  return Configuration && Configuration->getType()->isStructTy() ? Configuration
+                                                                 : nullptr;
+}
+
+static const ConstantInt *readField(const Constant &Configuration,
+                                    unsigned Index) {
+  return dyn_cast_or_null<ConstantInt>(
+      Configuration.getAggregateElement(Index));
+}
+
+std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
+  const Constant *Configuration = getConfiguration(Pointer);
+  if (!Configuration)
     return std::nullopt;
   auto ReadField = [&](unsigned Index) {
-    return dyn_cast_or_null<ConstantInt>(
-        Configuration->getAggregateElement(Index));
+    return readField(*Configuration, Index);
   };
   const ConstantInt *Mode = ReadField(ModeField);
   const ConstantInt *MaxThreads = ReadField(MaxThreadsField);
@@ -118,19 +130,73 @@ void slipstream::dropMainWarp(GlobalVariable &Environment) {
   configure(Environment, ModeField, omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD);
 }
 
-void slipstream::copyEnvironment(GlobalVariable &Environment, Function &Kernel,
-                                 unsigned BlockSize) {
+static constexpr StringLiteral EnvironmentSuffix = "_kernel_environment";
+
+static GlobalVariable *createEnvironment(GlobalVariable &Environment,
+                                         Function &Kernel) {
   auto *Copy = new GlobalVariable(
       *Kernel.getParent(), Environment.getValueType(), /*isConstant=*/true,
       Environment.getLinkage(), Environment.getInitializer(),
-      Kernel.getName() + "_kernel_environment", nullptr,
+      Kernel.getName() + EnvironmentSuffix, nullptr,
       GlobalValue::NotThreadLocal, Environment.getAddressSpace());
   Copy->copyAttributesFrom(&Environment);
+  return Copy;
+}
+
+void slipstream::copyEnvironment(GlobalVariable &Environment, Function &Kernel,
+                                 unsigned BlockSize) {
+  GlobalVariable *Copy = createEnvironment(Environment, Kernel);
   dropMainWarp(*Copy);
   configure(*Copy, MinThreadsField, BlockSize);
   configure(*Copy, MaxThreadsField, BlockSize);
   Kernel.removeFnAttr("omp_target_num_teams");
   Kernel.addFnAttr("omp_target_thread_limit", std::to_string(BlockSize));
+}
+
+static GlobalVariable *findEnvironment(const Function &Kernel) {
+  return dyn_cast_if_present<GlobalVariable>(Kernel.getParent()->getNamedValue(
+      (Kernel.getName() + EnvironmentSuffix).str()));
+}
+
+std::optional<uint64_t>
+slipstream::getReductionBufferBytes(const Function &Kernel) {
+  const GlobalVariable *Environment = findEnvironment(Kernel);
+  const Constant *Configuration =
+      Environment ? getConfiguration(*Environment) : nullptr;
+  if (!Configuration)
+    return std::nullopt;
+  const ConstantInt *Size = readField(*Configuration, RecordSizeField);
+  const ConstantInt *Records = readField(*Configuration, RecordsField);
+  if (!Size || !Records)
+    return std::nullopt;
+  return Size->getLimitedValue() * Records->getLimitedValue();
+}
+
+void slipstream::copyEnvironmentWithoutBuffer(const Function &Kernel,
+                                              Function &Entry) {
+  configure(*createEnvironment(*findEnvironment(Kernel), Entry),
+            RecordSizeField, 0);
+}
+
+std::optional<SmallVector<LoadInst *>>
+slipstream::findReductionBufferLoads(Function &Kernel) {
+  constexpr unsigned BufferOffset = 8;
+  SmallVector<LoadInst *> Loads;
+  for (User *U : Kernel.getArg(0)->users()) {
+    if (cast<Instruction>(U)->isAtomic() && !isa<StoreInst>(U))
+      continue;
+    int64_t Offset = 0;
+    if (isa<GetElementPtrInst>(U))
+      GetPointerBaseWithConstantOffset(U, Offset, Kernel.getDataLayout());
+    if (Offset != BufferOffset)
+      return std::nullopt;
+    for (User *Reader : U->users()) {
+      if (!isa<LoadInst>(Reader) || !Reader->getType()->isPointerTy())
+        return std::nullopt;
+      Loads.push_back(cast<LoadInst>(Reader));
+    }
+  }
+  return Loads;
 }
 
 /// The runtime passes `{i32 counter, i32, ptr buffer}` as the first argument.

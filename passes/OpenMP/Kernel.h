@@ -67,6 +67,19 @@ void dropMainWarp(llvm::GlobalVariable &Environment);
 void copyEnvironment(llvm::GlobalVariable &Environment, llvm::Function &Kernel,
                      unsigned BlockSize);
 
+/// The bytes of the reduction buffer that a launch of \p Kernel gets, or
+/// nothing if its environment cannot be read.
+std::optional<uint64_t> getReductionBufferBytes(const llvm::Function &Kernel);
+
+/// Gives \p Entry the environment of \p Kernel, but no reduction buffer.
+void copyEnvironmentWithoutBuffer(const llvm::Function &Kernel,
+                                  llvm::Function &Entry);
+
+/// The loads of that buffer's address in \p Kernel. Fails unless its first
+/// parameter otherwise only serves as the address of the counter.
+std::optional<llvm::SmallVector<llvm::LoadInst *>>
+findReductionBufferLoads(llvm::Function &Kernel);
+
 /// In a kernel with ReductionRecords: the address of that buffer, and of 8
 /// aligned bytes that are 0 when the launch starts.
 llvm::Value *createReductionBuffer(llvm::IRBuilderBase &B);

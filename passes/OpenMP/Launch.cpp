@@ -8,14 +8,13 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace slipstream;
 
 static constexpr unsigned TeamsOperand = 2, ThreadsOperand = 3,
                           RegionIdOperand = 4, ArgumentsOperand = 5;
-static constexpr unsigned PointersField = 3, TypesField = 5, TripCountField = 8,
-                          TeamsField = 10, ThreadsField = 11;
 
 /// Version 3 of the runtime's kernel arguments.
 static bool isArgumentsType(Type *Ty) {
@@ -80,27 +79,35 @@ void LaunchSite::createTripCountStore(IRBuilderBase &B, Value *Count) const {
   B.CreateStore(Count, createField(B, TripCountField));
 }
 
-const ConstantDataArray *LaunchSite::findMapTypes() const {
-  const DataLayout &DL = Call->getDataLayout();
-  uint64_t Wanted =
-      DL.getStructLayout(cast<StructType>(Arguments->getAllocatedType()))
-          ->getElementOffset(TypesField);
-  for (Instruction *I = Call; I; I = I->getPrevNode()) {
-    int64_t Offset = 0;
-    auto *Store = dyn_cast<StoreInst>(I);
-    if (!Store ||
-        GetPointerBaseWithConstantOffset(Store->getPointerOperand(), Offset,
-                                         DL) != Arguments ||
-        static_cast<uint64_t>(Offset) != Wanted)
-      continue;
-    auto *Types = dyn_cast<GlobalVariable>(Store->getValueOperand());
-    return Types && Types->isConstant() && Types->hasDefinitiveInitializer() &&
-                   Types->getValueType()->isArrayTy() &&
-                   Types->getValueType()->getArrayElementType()->isIntegerTy(64)
-               ? dyn_cast<ConstantDataArray>(Types->getInitializer())
-               : nullptr;
+StoreInst *LaunchSite::findStore(const Value *Base, uint64_t Offset) const {
+  for (Instruction *I = Call->getPrevNode(); I; I = I->getPrevNode()) {
+    int64_t Found = 0;
+    if (auto *Store = dyn_cast<StoreInst>(I);
+        Store &&
+        GetPointerBaseWithConstantOffset(Store->getPointerOperand(), Found,
+                                         Call->getDataLayout()) == Base &&
+        static_cast<uint64_t>(Found) == Offset)
+      return Store;
   }
   return nullptr;
+}
+
+StoreInst *LaunchSite::findFieldStore(Field Index) const {
+  auto *Ty = cast<StructType>(Arguments->getAllocatedType());
+  return findStore(
+      Arguments,
+      Call->getDataLayout().getStructLayout(Ty)->getElementOffset(Index));
+}
+
+const ConstantDataArray *LaunchSite::findMapTypes() const {
+  const StoreInst *Store = findFieldStore(TypesField);
+  const auto *Types =
+      Store ? dyn_cast<GlobalVariable>(Store->getValueOperand()) : nullptr;
+  return Types && Types->isConstant() && Types->hasDefinitiveInitializer() &&
+                 Types->getValueType()->isArrayTy() &&
+                 Types->getValueType()->getArrayElementType()->isIntegerTy(64)
+             ? dyn_cast<ConstantDataArray>(Types->getInitializer())
+             : nullptr;
 }
 
 Value *LaunchSite::createLiteralLoad(IRBuilderBase &B, unsigned Index) const {
@@ -122,19 +129,32 @@ Value *LaunchSite::createLiteralLoad(IRBuilderBase &B, unsigned Index) const {
   return nullptr;
 }
 
-static void clearOperand(CallBase &Call, unsigned Index) {
-  Call.setArgOperand(
-      Index, Constant::getNullValue(Call.getArgOperand(Index)->getType()));
-}
-
 void LaunchSite::clearTeamCount(IRBuilderBase &B) const {
   B.CreateStore(B.getInt32(0), createField(B, TeamsField));
-  clearOperand(*Call, TeamsOperand);
+  Call->setArgOperand(TeamsOperand, B.getInt32(0));
 }
 
 void LaunchSite::clearThreadLimit(IRBuilderBase &B) const {
-  B.CreateStore(B.getInt32(0), createField(B, ThreadsField));
-  clearOperand(*Call, ThreadsOperand);
+  setThreadLimit(B, B.getInt32(0));
+}
+
+void LaunchSite::setThreadLimit(IRBuilderBase &B, Value *Threads) const {
+  B.CreateStore(Threads, createField(B, ThreadsField));
+  Call->setArgOperand(ThreadsOperand, Threads);
+}
+
+bool LaunchSite::leavesShapeOpen() const {
+  using namespace PatternMatch;
+  return match(Call->getArgOperand(TeamsOperand), m_Zero()) &&
+         match(Call->getArgOperand(ThreadsOperand), m_Zero());
+}
+
+/// clang gives a location to the code ahead of a launch, but not to the call.
+const Instruction *LaunchSite::findPlace() const {
+  const Instruction *I = Call;
+  while (!I->getDebugLoc() && I->getPrevNode())
+    I = I->getPrevNode();
+  return I;
 }
 
 static GlobalVariable *createLike(GlobalVariable &Model, Constant *Value,

@@ -39,11 +39,39 @@ public:
   void clearTeamCount(llvm::IRBuilderBase &B) const;
   void clearThreadLimit(llvm::IRBuilderBase &B) const;
 
+  /// Whether no clause gives the number of teams or threads.
+  bool leavesShapeOpen() const;
+  /// \p Threads is an i32, where 0 leaves it to the runtime.
+  void setThreadLimit(llvm::IRBuilderBase &B, llvm::Value *Threads) const;
+
+  /// An instruction of the launch that has a source location, if any does.
+  const llvm::Instruction *findPlace() const;
+
   /// Launches the kernel \p Other instead, which every image must define.
   void redirect(llvm::StringRef Other) const;
 
 private:
+  friend class LaunchSlots;
+  /// The fields of the runtime's kernel arguments.
+  enum Field {
+    CountField = 1,
+    BasesField,
+    PointersField,
+    SizesField,
+    TypesField,
+    NamesField,
+    MappersField,
+    TripCountField,
+    FlagsField,
+    TeamsField,
+    ThreadsField
+  };
+
   bool readEntry();
+  /// The last store to the field in the call's block.
+  llvm::StoreInst *findFieldStore(Field Index) const;
+  /// The same for any address.
+  llvm::StoreInst *findStore(const llvm::Value *Base, uint64_t Offset) const;
   const llvm::ConstantDataArray *findMapTypes() const;
   llvm::Value *createField(llvm::IRBuilderBase &B, unsigned Index) const;
   llvm::GlobalVariable *createEntry(llvm::StringRef Other,

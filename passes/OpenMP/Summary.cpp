@@ -20,20 +20,29 @@ using namespace slipstream;
 static constexpr int64_t Version = 1;
 static constexpr StringLiteral SymbolPrefix = "__slipstream_summary_";
 
-static json::Object printAdvice(const LaunchAdvice &Advice) {
+static json::Object printAdvice(StringRef Symbol, const LaunchAdvice &Advice) {
   json::Object Fields{{"entry", Advice.Entry},
                       {"per-block", Advice.IterationsPerBlock}};
   if (const auto &Grid = Advice.Grid)
     Fields["grid"] = json::Object{{"iterations", Grid->Iterations},
                                   {"parameter", Grid->Parameter},
                                   {"bits", Grid->Bits}};
+  if (const auto &Small = Advice.Small)
+    Fields["small"] = json::Object{{"iterations", Small->MaxIterations},
+                                   {"threads", Small->BlockSize}};
+  json::Array Packed;
+  for (const Signature &Contract : Advice.Signatures)
+    Packed.push_back(json::Object{{"entry", Contract.getEntryName(Symbol)},
+                                  {"signature", Contract}});
+  if (!Packed.empty())
+    Fields["packed"] = std::move(Packed);
   return Fields;
 }
 
 std::string slipstream::printSummary(const KernelSummary &Summary) {
   json::Object Kernels;
   for (const auto &[Symbol, Advice] : Summary)
-    Kernels[Symbol] = printAdvice(Advice);
+    Kernels[Symbol] = printAdvice(Symbol, Advice);
   return formatv("{0}",
                  json::Value(json::Object{{"version", Version},
                                           {"kernels", std::move(Kernels)}}));
@@ -46,7 +55,31 @@ static bool readNumber(const json::Object &Fields, StringRef Name, int64_t Min,
   return Min <= Number && Number <= Max;
 }
 
-static std::optional<LaunchAdvice> parseAdvice(const json::Value &Value) {
+static bool parseSmall(const json::Value &Value, SmallLaunchAdvice &Small) {
+  const json::Object *Fields = Value.getAsObject();
+  return Fields &&
+         readNumber(*Fields, "iterations", 1, INT32_MAX, Small.MaxIterations) &&
+         readNumber(*Fields, "threads", 1, INT32_MAX, Small.BlockSize);
+}
+
+static bool parsePacked(const json::Value &Value, StringRef Symbol,
+                        std::vector<Signature> &Signatures) {
+  const json::Array *Entries = Value.getAsArray();
+  return Entries && all_of(*Entries, [&](const json::Value &Entry) {
+           const json::Object *Fields = Entry.getAsObject();
+           if (!Fields || !Fields->get("signature"))
+             return false;
+           std::optional<Signature> Contract =
+               parseSignature(*Fields->get("signature"), Symbol,
+                              Fields->getString("entry").value_or(""));
+           if (Contract)
+             Signatures.push_back(std::move(*Contract));
+           return Contract.has_value();
+         });
+}
+
+static std::optional<LaunchAdvice> parseAdvice(StringRef Symbol,
+                                               const json::Value &Value) {
   const json::Object *Fields = Value.getAsObject();
   std::optional<StringRef> Entry =
       Fields ? Fields->getString("entry") : std::nullopt;
@@ -55,6 +88,12 @@ static std::optional<LaunchAdvice> parseAdvice(const json::Value &Value) {
                             Advice.IterationsPerBlock))
     return std::nullopt;
   Advice.Entry = *Entry;
+  if (const json::Value *Small = Fields->get("small");
+      Small && !parseSmall(*Small, Advice.Small.emplace()))
+    return std::nullopt;
+  if (const json::Value *Packed = Fields->get("packed");
+      Packed && !parsePacked(*Packed, Symbol, Advice.Signatures))
+    return std::nullopt;
   if (!Fields->get("grid"))
     return Advice;
   Fields = Fields->getObject("grid");
@@ -79,7 +118,7 @@ Expected<KernelSummary> slipstream::parseSummary(StringRef Text) {
     return createStringError("it lists no kernels");
   KernelSummary Summary;
   for (const auto &[Symbol, Value] : *Kernels) {
-    std::optional<LaunchAdvice> Advice = parseAdvice(Value);
+    std::optional<LaunchAdvice> Advice = parseAdvice(Symbol, Value);
     if (!Advice)
       return createStringError("its advice for '" + Symbol.str() +
                                "' is malformed");
@@ -96,10 +135,18 @@ KernelSummary slipstream::intersect(const KernelSummary &A,
     if (Found == B.end() || Found->second.Entry != Mine.Entry)
       continue;
     const LaunchAdvice &Theirs = Found->second;
-    Common[Symbol] = {
-        Mine.Entry,
-        std::min(Mine.IterationsPerBlock, Theirs.IterationsPerBlock),
-        Theirs.Grid ? Mine.Grid : std::nullopt};
+    LaunchAdvice &Both = Common[Symbol];
+    Both = {Mine.Entry,
+            std::min(Mine.IterationsPerBlock, Theirs.IterationsPerBlock),
+            Theirs.Grid ? Mine.Grid : std::nullopt};
+    // Each device cuts a block down to its own size.
+    if (Mine.Small && Theirs.Small)
+      Both.Small = {
+          std::min(Mine.Small->MaxIterations, Theirs.Small->MaxIterations),
+          std::max(Mine.Small->BlockSize, Theirs.Small->BlockSize)};
+    for (const Signature &Contract : Mine.Signatures)
+      if (is_contained(Theirs.Signatures, Contract))
+        Both.Signatures.push_back(Contract);
   }
   return Common;
 }
@@ -107,6 +154,9 @@ KernelSummary slipstream::intersect(const KernelSummary &A,
 void slipstream::publishSummary(Module &Device, const KernelSummary &Summary) {
   if (Summary.empty())
     return;
+  for (GlobalVariable &Earlier : make_early_inc_range(Device.globals()))
+    if (Earlier.getName().starts_with(SymbolPrefix) && Earlier.use_empty())
+      Earlier.eraseFromParent();
   std::string Text = printSummary(Summary);
   Constant *Bytes = ConstantDataArray::getString(Device.getContext(), Text,
                                                  /*AddNull=*/false);
@@ -127,16 +177,24 @@ static StringRef getBytes(const GlobalVariable &Variable) {
   return Bytes ? Bytes->getRawDataValues() : "";
 }
 
+static Expected<KernelSummary> readModule(const Module &Device) {
+  for (const GlobalVariable &Variable : Device.globals())
+    if (Variable.getName().starts_with(SymbolPrefix))
+      return parseSummary(getBytes(Variable));
+  return KernelSummary();
+}
+
+KernelSummary slipstream::getPublishedSummary(const Module &Device) {
+  return expectedToOptional(readModule(Device)).value_or(KernelSummary());
+}
+
 static Expected<KernelSummary> readBitcode(MemoryBufferRef Image) {
   LLVMContext Context;
   auto Device =
       getLazyBitcodeModule(Image, Context, /*ShouldLazyLoadMetadata=*/true);
   if (!Device)
     return Device.takeError();
-  for (const GlobalVariable &Variable : (*Device)->globals())
-    if (Variable.getName().starts_with(SymbolPrefix))
-      return parseSummary(getBytes(Variable));
-  return KernelSummary();
+  return readModule(**Device);
 }
 
 static Expected<KernelSummary> readELF(MemoryBufferRef Image) {

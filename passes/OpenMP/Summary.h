@@ -7,7 +7,7 @@
 /// \file
 /// clang compiles a file for each device first, and hands the finished images
 /// to the host's compile. A summary in each image says how its kernels are best
-/// launched. docs/architecture.md has the format.
+/// launched. docs/launches.md has the format.
 ///
 /// Kernels are `weak_odr`, so the copy that runs may come from another file,
 /// built with other flags or without the plugin. Advice therefore either suits
@@ -18,6 +18,7 @@
 #ifndef SLIPSTREAM_OPENMP_SUMMARY_H
 #define SLIPSTREAM_OPENMP_SUMMARY_H
 
+#include "OpenMP/Signature.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
@@ -34,6 +35,14 @@ struct GridAdvice {
   unsigned Parameter = 0, Bits = 0;
 };
 
+/// For a flat loop of short iterations, which any grid may share in any way.
+struct SmallLaunchAdvice {
+  /// Up to this many iterations, each thread is to take two.
+  unsigned MaxIterations = 1;
+  /// The threads of a full block.
+  unsigned BlockSize = 1;
+};
+
 struct LaunchAdvice {
   /// If not empty, a kernel to launch instead, which takes the same arguments
   /// and has a block size of its own.
@@ -42,6 +51,9 @@ struct LaunchAdvice {
   unsigned IterationsPerBlock = 1;
   /// Set if Entry runs its one team on any grid.
   std::optional<GridAdvice> Grid;
+  std::optional<SmallLaunchAdvice> Small = std::nullopt;
+  /// Those of the kernel's packed entries, the best first.
+  std::vector<Signature> Signatures = {};
 };
 
 /// By the kernel's symbol.
@@ -53,8 +65,12 @@ llvm::Expected<KernelSummary> parseSummary(llvm::StringRef Text);
 /// The advice on which both agree.
 KernelSummary intersect(const KernelSummary &A, const KernelSummary &B);
 
-/// Leaves \p Summary in the image that \p Device becomes.
+/// Leaves \p Summary in the image that \p Device becomes. It replaces the
+/// module's earlier one.
 void publishSummary(llvm::Module &Device, const KernelSummary &Summary);
+
+/// What has been published in \p Device so far.
+KernelSummary getPublishedSummary(const llvm::Module &Device);
 
 /// What every image that \p Host embeds confirms. An image without a summary
 /// confirms nothing; one whose summary cannot be read is an error.

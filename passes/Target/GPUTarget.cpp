@@ -34,6 +34,13 @@ static Intrinsic::ID getIntrinsicID(const Value &V) {
   return Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic;
 }
 
+/// The kernel whose block size \p Note, of !nvvm.annotations, bounds.
+static Function *getBoundedKernel(const MDNode &Note) {
+  return Note.getNumOperands() == 3 && Note.getOperand(1).equalsStr("maxntidx")
+             ? mdconst::dyn_extract_or_null<Function>(Note.getOperand(0))
+             : nullptr;
+}
+
 namespace {
 class NVPTXTarget final : public GPUTarget {
   static constexpr unsigned WarpSize = 32;
@@ -72,6 +79,10 @@ class NVPTXTarget final : public GPUTarget {
     compat::createNVPTXBarrier(B, Aligned);
   }
   bool barrierCountsWarps() const override { return false; }
+  unsigned getSmallLaunchLimit() const override {
+    constexpr unsigned Blocks = 3200, BlockSize = 128;
+    return Blocks * BlockSize / 2;
+  }
   unsigned getWarpSize(const Function &) const override { return WarpSize; }
   Value *createSwap(IRBuilderBase &B, Value *Word, Value *Mask) const override {
     return B.CreateIntrinsic(
@@ -122,10 +133,7 @@ class NVPTXTarget final : public GPUTarget {
     SmallVector<MDNode *> All(Annotations->operands());
     Annotations->clearOperands();
     for (MDNode *Note : All)
-      if (Note->getNumOperands() != 3 ||
-          !Note->getOperand(1).equalsStr("maxntidx") ||
-          !NeedsNoBound(
-              mdconst::dyn_extract_or_null<Function>(Note->getOperand(0))))
+      if (!NeedsNoBound(getBoundedKernel(*Note)))
         Annotations->addOperand(Note);
   }
 };
@@ -204,6 +212,11 @@ class AMDGPUTarget final : public GPUTarget {
                              {Vote});
   }
   bool barrierCountsWarps() const override { return true; }
+  unsigned getSmallLaunchLimit() const override {
+    // Four for each compute unit, of which data-centre GPUs have 60 or more.
+    constexpr unsigned Blocks = 240, BlockSize = 256;
+    return Blocks * BlockSize / 2;
+  }
   Value *createSwap(IRBuilderBase &B, Value *Word, Value *Mask) const override {
     unsigned Lanes = getWarpSize(*B.GetInsertBlock()->getParent());
     Value *Lane = B.CreateURem(createThreadId(B), B.getInt32(Lanes));
@@ -315,12 +328,8 @@ static constexpr StringLiteral LaunchBounds[] = {
     AMDGPUBlockBound, "amdgpu-max-num-workgroups", "nvvm.maxntid",
     "nvvm.maxclusterrank"};
 
-void GPUTarget::declareCopy(Function &Copy, unsigned BlockSize) {
-  for (StringRef Bound : LaunchBounds)
-    Copy.removeFnAttr(Bound);
-  if (Copy.getCallingConv() == CallingConv::AMDGPU_KERNEL)
-    Copy.addFnAttr(AMDGPUBlockBound, "1," + std::to_string(BlockSize));
-  // Older releases list the kernels of both GPUs there.
+/// Older releases list the kernels of both GPUs in !nvvm.annotations.
+static void listKernel(Function &Copy) {
   NamedMDNode *Annotations =
       Copy.getParent()->getNamedMetadata("nvvm.annotations");
   if (!Annotations)
@@ -330,6 +339,42 @@ void GPUTarget::declareCopy(Function &Copy, unsigned BlockSize) {
       Context,
       {ValueAsMetadata::get(&Copy), MDString::get(Context, "kernel"),
        ValueAsMetadata::get(ConstantInt::get(Type::getInt32Ty(Context), 1))}));
+}
+
+void GPUTarget::declareCopy(Function &Copy, unsigned BlockSize) {
+  for (StringRef Bound : LaunchBounds)
+    Copy.removeFnAttr(Bound);
+  if (Copy.getCallingConv() == CallingConv::AMDGPU_KERNEL)
+    Copy.addFnAttr(AMDGPUBlockBound, "1," + std::to_string(BlockSize));
+  listKernel(Copy);
+}
+
+void GPUTarget::declareKernel(Function &Copy) {
+  // LLVM 19's NVPTX may remember that an earlier function at this address had
+  // no annotation. It then goes by the calling convention.
+  if (Copy.getCallingConv() != CallingConv::AMDGPU_KERNEL)
+    Copy.setCallingConv(CallingConv::PTX_Kernel);
+  listKernel(Copy);
+}
+
+SmallPtrSet<const Function *, 8>
+GPUTarget::findAnnotatedBounds(const Module &M) {
+  SmallPtrSet<const Function *, 8> Kernels;
+  if (const NamedMDNode *Annotations = M.getNamedMetadata("nvvm.annotations"))
+    for (const MDNode *Note : Annotations->operands())
+      if (const Function *Kernel = getBoundedKernel(*Note))
+        Kernels.insert(Kernel);
+  return Kernels;
+}
+
+std::pair<PointerType *, Attribute>
+GPUTarget::getInPlaceParameter(const Function &Kernel, Type *Ty) {
+  LLVMContext &Context = Kernel.getContext();
+  if (Kernel.getCallingConv() == CallingConv::AMDGPU_KERNEL)
+    return {PointerType::get(Context, AMDGPUAS::CONSTANT_ADDRESS),
+            Attribute::getWithByRefType(Context, Ty)};
+  return {PointerType::getUnqual(Context),
+          Attribute::getWithByValType(Context, Ty)};
 }
 
 void GPUTarget::moveLaunchBounds(Function &Body, Function &Kernel) {

@@ -47,6 +47,22 @@ public:
   /// blocks of up to \p BlockSize threads, which must be 256 at most.
   static void declareCopy(llvm::Function &Copy, unsigned BlockSize);
 
+  /// Declares \p Copy, which has the attributes of a kernel, as one too.
+  static void declareKernel(llvm::Function &Copy);
+
+  /// The kernels of \p M whose block size is not bounded by their attributes
+  /// alone. LLVM 19 may ignore such a bound on a function that comes late.
+  static llvm::SmallPtrSet<const llvm::Function *, 8>
+  findAnnotatedBounds(const llvm::Module &M);
+
+  /// How a kernel takes an object of type \p Ty that lies among its arguments:
+  /// the type of the pointer to it, and that parameter's attribute.
+  static std::pair<llvm::PointerType *, llvm::Attribute>
+  getInPlaceParameter(const llvm::Function &Kernel, llvm::Type *Ty);
+
+  /// Up to this many iterations, the runtime's blocks are at most half full.
+  virtual unsigned getSmallLaunchLimit() const = 0;
+
   /// Gives each kernel the register allocation that suits its largest block.
   using BlockSizes = llvm::DenseMap<llvm::Function *, unsigned>;
   virtual void tuneLaunchBounds(llvm::Module &M,

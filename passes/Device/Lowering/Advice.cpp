@@ -51,3 +51,10 @@ slipstream::adviseLaunch(const KernelModel &Model,
   }
   return Advice;
 }
+
+bool slipstream::hasFreeLoop(const KernelModel &Model) {
+  return Model.Mapping == TeamMapping::AllThreads && Model.HasDistribute &&
+         Model.Environment.MaxBlockSize > 1 &&
+         !Model.Environment.HasTeamCount && !Model.ObservesMapping &&
+         !Model.HasIdleThreads && !Model.Synchronizes;
+}

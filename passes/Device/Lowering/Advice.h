@@ -28,6 +28,9 @@ llvm::Function *createWideEntry(const KernelModel &Model, bool AnyGrid);
 std::optional<LaunchAdvice> adviseLaunch(const KernelModel &Model,
                                          const std::optional<GridAdvice> &Grid);
 
+/// Whether the kernel is a combined construct that leaves its grid open.
+bool hasFreeLoop(const KernelModel &Model);
+
 } // namespace slipstream
 
 #endif // SLIPSTREAM_DEVICE_LOWERING_ADVICE_H

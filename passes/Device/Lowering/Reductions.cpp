@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/Reductions.h"
+#include "Analysis/KernelNotes.h"
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/Regions.h"
 #include "llvm/IR/InstIterator.h"
@@ -168,6 +169,7 @@ Value *ReductionLowering::acrossTeams(Value *Teams, Value *Size) {
   bool HasLeader = Model->Mapping == TeamMapping::Leader;
   ReductionCall Reduction(Call);
   unsigned Variables = Reduction.isLarge() ? 0 : Reduction.countVariables();
+  noteLastTeamFinishes(*Call.getFunction());
   if (HasLeader)
     markRegionStart(B);
   Value *Thread = Target.createThreadId(B);

@@ -1,0 +1,38 @@
+//===- Unmapped.h - Objects that cannot be present --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// If a mapped object is present on the device, the kernel must see the
+/// device's value and not the host's. It cannot be present if it is a local
+/// whose address only reaches launches that wait, because each unmaps it again.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_ARGUMENTS_PACKING_UNMAPPED_H
+#define SLIPSTREAM_ARGUMENTS_PACKING_UNMAPPED_H
+
+#include "OpenMP/LaunchSlots.h"
+
+namespace slipstream {
+
+class UnmappedObjects {
+public:
+  /// Looks at all \p Launches of the module, before any is edited.
+  explicit UnmappedObjects(llvm::ArrayRef<LaunchSlots> Launches);
+
+  /// Whether nothing but \p Entry maps its object, of at least \p Bytes, or
+  /// points into it while \p Launch runs.
+  bool isOnlyMappedBy(const LaunchSlots &Launch, unsigned Entry,
+                      uint64_t Bytes) const;
+
+private:
+  /// Those of the launches that wait.
+  llvm::SmallPtrSet<const llvm::Value *, 16> MapArrays;
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_ARGUMENTS_PACKING_UNMAPPED_H
