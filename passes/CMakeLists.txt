@@ -13,6 +13,7 @@ add_library(SlipstreamPasses STATIC
   Arguments/Packing/EntryBuilder.cpp
   Arguments/Packing/Invariants.cpp
   Arguments/Packing/Objects.cpp
+  Arguments/Packing/Reciprocal.cpp
   Arguments/Packing/Reduction.cpp
   Arguments/Packing/Unmapped.cpp
   Device/AdviseSmallLaunches.cpp

@@ -258,6 +258,9 @@ bool LoopRewriter::rewrite(BinaryOperator &Division) {
   if (NarrowRemainders.contains(X)) {
     Divisor D = createDivisor(Division);
     B.SetInsertPoint(&Division);
+    // The remainder by a small divisor has a bit to spare for a reciprocal.
+    if (Value * Narrow; match(X, m_ZExt(m_Value(Narrow))))
+      B.CreateAssumption(B.CreateIsNotNeg(Narrow));
     replace(Division, widen(createDivision(X, D), D));
     return true;
   }

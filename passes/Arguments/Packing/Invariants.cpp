@@ -5,14 +5,20 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments/Packing/Invariants.h"
+#include "Arguments/Packing/Reciprocal.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include <map>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace slipstream;
 
 static constexpr unsigned WordBits = 32;
@@ -35,11 +41,6 @@ public:
 private:
   SmallPtrSet<const Value *, 32> Known;
   SmallVector<Instruction *> InOrder;
-};
-
-/// `X / D` is `(X * Multiplier + Addend) >> Shift`. All three are i64s.
-struct Reciprocal {
-  Value *Multiplier = nullptr, *Addend = nullptr, *Shift = nullptr;
 };
 
 class FormulaWriter {
@@ -92,83 +93,60 @@ unsigned slipstream::countInvariantDivisions(Function &Kernel) {
   });
 }
 
-/// The reciprocal is rounded up if the error then stays small enough. If not,
-/// it is rounded down, and the dividend counts as one more.
-static Reciprocal createReciprocal(IRBuilderBase &B, Value *Divisor) {
-  Value *One = B.getInt64(1);
-  auto Widen = [&](Value *V) { return B.CreateZExt(V, B.getInt64Ty()); };
-  auto Narrow = [&](Value *V) { return B.CreateTrunc(V, B.getInt32Ty()); };
-  Divisor = B.CreateBinaryIntrinsic(Intrinsic::umax, Divisor, B.getInt32(1));
-  Value *Log = B.CreateSub(
-      B.getInt32(WordBits - 1),
-      B.CreateBinaryIntrinsic(Intrinsic::ctlz, Divisor, B.getFalse()));
-  Value *Shift = Widen(B.CreateAdd(Log, B.getInt32(WordBits)));
-  // One less than the power keeps it within 32 bits for a power of two.
-  Value *Down = Narrow(
-      B.CreateUDiv(B.CreateSub(B.CreateShl(One, Shift), One), Widen(Divisor)));
-  Value *Up = B.CreateAdd(Down, B.getInt32(1));
-  // The error is 0 only for a power of two, where Up has wrapped.
-  Value *Error = B.CreateMul(Up, Divisor);
-  Value *RoundsUp = B.CreateICmpULT(B.CreateSub(Error, B.getInt32(1)),
-                                    B.CreateShl(B.getInt32(1), Log));
-  return {Widen(B.CreateSelect(RoundsUp, Up, Down)),
-          B.CreateSelect(RoundsUp, B.getInt64(0), Widen(Down)), Shift};
-}
-
-static Value *createQuotient(IRBuilderBase &B, Value *X, const Reciprocal &R) {
-  Value *Product =
-      B.CreateNUWMul(B.CreateZExt(X, B.getInt64Ty()), R.Multiplier);
-  return B.CreateTrunc(B.CreateLShr(B.CreateNUWAdd(Product, R.Addend), R.Shift),
-                       X->getType());
-}
-
-static bool isSigned(const Instruction &Division) {
-  return Division.getOpcode() == Instruction::SDiv ||
-         Division.getOpcode() == Instruction::SRem;
-}
-
-static Value *createMagnitude(IRBuilderBase &B, Value *V) {
-  return B.CreateBinaryIntrinsic(Intrinsic::abs, V, B.getFalse());
-}
-
-/// \p R is that of the divisor's magnitude.
-static void useReciprocal(Instruction &Division, const Reciprocal &R) {
-  IRBuilder<> B(&Division);
-  unsigned Opcode = Division.getOpcode();
-  Value *X = Division.getOperand(0), *Divisor = Division.getOperand(1);
-  Value *Quotient;
-  if (isSigned(Division)) {
-    Value *Sign = B.CreateAShr(B.CreateXor(X, Divisor), WordBits - 1);
-    Quotient = createQuotient(B, createMagnitude(B, X), R);
-    Quotient = B.CreateSub(B.CreateXor(Quotient, Sign), Sign);
-  } else {
-    Quotient = createQuotient(B, X, R);
-  }
-  Division.replaceAllUsesWith(
-      Opcode == Instruction::UDiv || Opcode == Instruction::SDiv
-          ? Quotient
-          : B.CreateSub(X, B.CreateMul(Quotient, Divisor)));
-  Division.eraseFromParent();
-}
-
 static void useReciprocals(Function &Kernel, const FieldLoads &Fields,
                            uint64_t MaxDivisors) {
   Invariants Known(Kernel, Fields);
-  MapVector<std::pair<Instruction *, unsigned>, SmallVector<Instruction *>>
-      Groups;
+  MapVector<std::pair<Value *, unsigned>, SmallVector<Instruction *>> Groups;
   for (Instruction &I : instructions(Kernel))
     if (dividesByInvariant(I, Known) && !Known.contains(&I))
-      Groups[{cast<Instruction>(I.getOperand(1)), isSigned(I)}].push_back(&I);
-  for (auto &[Key, Divisions] : Groups) {
-    if (!MaxDivisors--)
-      return;
-    auto [Divisor, IsSigned] = Key;
-    IRBuilder<> B(Divisor->getNextNode());
-    Reciprocal R =
-        createReciprocal(B, IsSigned ? createMagnitude(B, Divisor) : Divisor);
-    for (Instruction *Division : Divisions)
-      useReciprocal(*Division, R);
+      Groups[{I.getOperand(1), isSignedDivision(I)}].push_back(&I);
+  if (Groups.empty())
+    return;
+  DominatorTree DT(Kernel);
+  AssumptionCache Assumptions(Kernel);
+  SimplifyQuery Query(Kernel.getDataLayout(), &DT, &Assumptions);
+  for (auto &Divisions : make_second_range(Groups))
+    if (MaxDivisors) {
+      --MaxDivisors;
+      useReciprocal(Divisions, Query);
+    }
+}
+
+/// A kernel first asks whether its loop has any iterations, and then whether
+/// the thread has one. With a bound of 0 for "none", the second test is enough.
+static void mergeEntryTests(Function &Kernel, const FieldLoads &Fields) {
+  Invariants Known(Kernel, Fields);
+  BasicBlock *Start = Kernel.getEntryBlock().getSingleSuccessor();
+  Value *HasAny, *HasOwn;
+  BasicBlock *Second, *Exit, *Body, *OtherExit;
+  if (!match(Start->getTerminator(), m_Br(m_Value(HasAny), Second, Exit)) ||
+      !match(Second->getTerminator(), m_Br(m_Value(HasOwn), Body, OtherExit)) ||
+      !Known.contains(HasAny) || Exit != OtherExit || Exit == Body ||
+      !Second->getSinglePredecessor() || !Exit->phis().empty() ||
+      !all_of(drop_end(*Second),
+              [](Instruction &I) { return isSafeToSpeculativelyExecute(&I); }))
+    return;
+  Value *TakesPart = nullptr;
+  if (auto *Both = dyn_cast<BinaryOperator>(HasOwn);
+      Both && Both->getOpcode() == Instruction::And) {
+    TakesPart = Both->getOperand(0);
+    HasOwn = Both->getOperand(1);
   }
+  auto *Test = dyn_cast<ICmpInst>(HasOwn);
+  if (!Test || Test->getParent() != Second || !Test->isRelational() ||
+      !Test->isUnsigned() || !Test->isStrictPredicate())
+    return;
+  unsigned Bound = Test->getPredicate() == CmpInst::ICMP_ULT;
+  Value *End = Test->getOperand(Bound);
+  if (!Known.contains(End) ||
+      !isGuaranteedNotToBePoison(Test->getOperand(!Bound)) ||
+      (TakesPart && !isGuaranteedNotToBePoison(TakesPart)))
+    return;
+  Test->dropPoisonGeneratingFlags();
+  Test->setOperand(Bound,
+                   IRBuilder<>(Test).CreateSelect(
+                       HasAny, End, Constant::getNullValue(End->getType())));
+  ReplaceInstWithInst(Start->getTerminator(), BranchInst::Create(Second));
 }
 
 uint64_t FormulaWriter::addStep(const Step &New) {
@@ -221,7 +199,6 @@ Value *FormulaWriter::createSlotFor(Instruction &I) {
 /// Whether \p I, an invariant, is better left to the device: a conversion shows
 /// the back end how wide its operand is, and a slot has to be tested anyway.
 static bool staysOnDevice(const Instruction &I) {
-  using namespace PatternMatch;
   return isa<CastInst, FreezeInst, ICmpInst>(I) ||
          match(&I, m_And(m_Value(), m_SpecificInt(UINT32_MAX))) ||
          match(&I, m_AShr(m_Value(), m_SpecificInt(WordBits))) ||
@@ -233,6 +210,7 @@ void slipstream::passInvariants(EntryBuilder &Entry, const FieldLoads &Fields,
   Function &Copy = Entry.getCopy();
   // A reciprocal and its divisor take four slots. They may fill half the room.
   useReciprocals(Copy, Fields, Room / 8);
+  mergeEntryTests(Copy, Fields);
 
   // Users come first, so it is known which of them are left on the device.
   Invariants Known(Copy, Fields);

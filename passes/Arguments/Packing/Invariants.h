@@ -8,10 +8,7 @@
 /// Integer arithmetic on a kernel's scalar arguments gives every thread the
 /// same result. The host can do it once, and pass that result.
 ///
-/// This pays most for a division by such a value, as `collapse` makes. A GPU
-/// has no divider, and takes some 20 instructions. With a reciprocal from the
-/// host, a multiplication, an addition and a shift are exact for all 32-bit
-/// operands (Robison, "N-bit unsigned division via N-bit multiply-add").
+/// This pays most for the reciprocal of a divisor, as `collapse` has.
 ///
 //===----------------------------------------------------------------------===//
 
