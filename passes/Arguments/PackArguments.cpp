@@ -127,7 +127,6 @@ PreservedAnalyses PackArgumentsPass::run(Module &M, ModuleAnalysisManager &) {
   uint64_t Budget = BudgetPerModule;
   SmallVector<EntryPlan> Plans;
   for (Function *Kernel : Kernels) {
-    Kernel->addFnAttr(SeenAttribute);
     // The host launches the wider copy instead.
     if (!Summary.lookup(Kernel->getName()).Entry.empty())
       continue;
@@ -138,10 +137,14 @@ PreservedAnalyses PackArgumentsPass::run(Module &M, ModuleAnalysisManager &) {
       planEntries(*Kernel, Plans);
   }
 
+  if (Plans.empty())
+    return PreservedAnalyses::all();
+
   std::multimap<std::pair<bool, uint64_t>, const EntryPlan *> InOrder;
   for (const EntryPlan &Plan : Plans)
     InOrder.insert({{Plan.IsSecond, Plan.Size}, &Plan});
   for (const EntryPlan &Plan : make_pointee_range(make_second_range(InOrder))) {
+    Plan.Kernel->addFnAttr(SeenAttribute);
     if (Plan.Size > Budget) {
       if (!Plan.IsSecond)
         remarkOverBudget(*Plan.Kernel);

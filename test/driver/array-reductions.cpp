@@ -1,5 +1,5 @@
 // Where the copies of a reduction's arrays are kept, and what updates them.
-// DEFINE: %{check} = %s -Rpass-missed=slip-lower 2>&1 | FileCheck %s --implicit-check-not=remark: --implicit-check-not='call {{.*}}@__kmpc_' --implicit-check-not='atomicrmw f' --implicit-check-not='alloca ['
+// DEFINE: %{check} = %s %unpacked -Rpass-missed=slip-lower 2>&1 | FileCheck %s --implicit-check-not=remark: --implicit-check-not='call {{.*}}@__kmpc_' --implicit-check-not='atomicrmw f' --implicit-check-not='alloca ['
 // RUN: %nvptx %{check} --check-prefixes=CHECK,WORKING
 // RUN: %nvptx -g %{check}
 // RUN: %amdgpu %{check}

@@ -1,8 +1,8 @@
 // `collapse` leaves no 64-bit division in the loop.
 // DEFINE: %{loops} = opt -passes='loop(print)' -disable-output 2>&1 | FileCheck %s
-// RUN: %nvptx %s -fno-unroll-loops | %{loops}
-// RUN: %amdgpu %s -fno-unroll-loops | %{loops}
-// RUN: %nvptx %s -fno-unroll-loops -DUNSIGNED | %{loops}
+// RUN: %nvptx %s %unpacked -fno-unroll-loops | %{loops}
+// RUN: %amdgpu %s %unpacked -fno-unroll-loops | %{loops}
+// RUN: %nvptx %s %unpacked -fno-unroll-loops -DUNSIGNED | %{loops}
 // RUN: %nvptx %s -fplugin=%plugin -Xclang -mllvm -Xclang -slipstream=no-carry-divisions | %{loops} --check-prefix=DIVIDES
 
 // DIVIDES: ; Loop:

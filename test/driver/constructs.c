@@ -7,8 +7,8 @@
 // RUN: %nvptx %s -O1 | FileCheck %s --check-prefix=IR %no-runtime
 
 // DEFINE: %{loops} = opt -passes='print<loops>' -disable-output 2>&1 | FileCheck %s --implicit-check-not='Loop at'
-// RUN: %nvptx %s -fno-unroll-loops | %{loops}
-// RUN: %amdgpu %s -fno-unroll-loops | %{loops}
+// RUN: %nvptx %s %unpacked -fno-unroll-loops | %{loops}
+// RUN: %amdgpu %s %unpacked -fno-unroll-loops | %{loops}
 
 // IR-COUNT-13: define weak_odr protected
 // REMARK-COUNT-12: [LoweredFlat]

@@ -1,6 +1,6 @@
 // The host's launches follow the summaries of its device images.
 // DEFINE: %{host} = clang -O2 -fopenmp -nogpulib -nogpuinc -foffload-lto -fpass-plugin=%plugin -Wno-pass-failed -Rpass=slip-shape -fno-caret-diagnostics -c -emit-llvm %s -o %t.bc
-// DEFINE: %{check} = 2> %t.remarks && llvm-dis %t.bc -o - | grep -v '^@llvm.embedded' | FileCheck %s && sort %t.remarks | FileCheck %s --check-prefix=REMARK --implicit-check-not=combined
+// DEFINE: %{check} = 2> %t.remarks && llvm-dis %t.bc -o - | grep -v '^@llvm.embedded' | FileCheck %s && sort %t.remarks | FileCheck %s --check-prefix=REMARK --implicit-check-not=kept_
 // RUN: %{host} --offload-arch=sm_90 %{check}
 // RUN: %{host} --offload-arch=gfx90a %{check}
 // RUN: %{host} --offload-arch=sm_80,sm_90,gfx1100 %{check}
@@ -59,8 +59,31 @@ void teams(int N, float *A) {
     A[I] += 1;
 }
 
+// REMARK: launches.c:[[#@LINE+5]]:{{.*}} 'combined:{{.*}} two iterations a thread, if there are at most {{204800|30720}} [ShapedLaunch]
+// CHECK: define {{.*}} @combined(
+// CHECK: %[[THREADS:.+]] = select i1 %{{.+}}, i32 {{128|256}}, i32 0
+// CHECK: @__tgt_target_kernel({{.*}}, i32 0, i32 %[[THREADS]], ptr {{.*}}_combined_l{{[0-9]+}}.region_id
 void combined(int N, float *A) {
 #pragma omp target teams distribute parallel for map(A[ : N])
   for (int I = 0; I < N; ++I)
     A[I] += 1;
+}
+
+int omp_get_team_num(void);
+
+// Long iterations, a clause, and a look at the mapping each keep the launch.
+void kept_launches(int N, float *A) {
+#pragma omp target teams distribute parallel for map(A[ : N])
+  for (int I = 0; I < N; ++I)
+    for (int J = 0; J < I; ++J)
+      A[I] *= J;
+#pragma omp target teams distribute parallel for map(A[ : N]) thread_limit(N)
+  for (int I = 0; I < N; ++I)
+    A[I] += 1;
+#pragma omp target teams distribute parallel for map(A[ : N]) num_teams(N)
+  for (int I = 0; I < N; ++I)
+    A[I] += 1;
+#pragma omp target teams distribute parallel for map(A[ : N])
+  for (int I = 0; I < N; ++I)
+    A[I] = omp_get_team_num();
 }

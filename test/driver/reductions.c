@@ -1,6 +1,6 @@
 // A reduction of any type is shuffles, one barrier a block, and one count a
 // team.
-// DEFINE: %{check} = -fno-unroll-loops -Rpass=slip-lower -fno-caret-diagnostics %s 2>&1 | sed -E -f %S/../ir/Inputs/neutral.sed | FileCheck %s --implicit-check-not='{{@(__kmpc_|omp_)}}' --implicit-check-not=@gpu.barrier --implicit-check-not=atomicrmw
+// DEFINE: %{check} = %unpacked -fno-unroll-loops -Rpass=slip-lower -fno-caret-diagnostics %s 2>&1 | sed -E -f %S/../ir/Inputs/neutral.sed | FileCheck %s --implicit-check-not='{{@(__kmpc_|omp_)}}' --implicit-check-not=@gpu.barrier --implicit-check-not=atomicrmw
 // RUN: %nvptx %{check}
 // RUN: %amdgpu %{check}
 // RUN: %device-ir -O2 -fpass-plugin=%plugin --offload-arch=gfx1100 %{check}
