@@ -70,3 +70,60 @@ TEST(Summary, KeepsOnlyWhatBothConfirm) {
     EXPECT_EQ(Common["agrees"].IterationsPerBlock, 128U);
   }
 }
+
+static Signature makeSignature() {
+  Signature Contract;
+  Contract.Parameters = 4;
+  Contract.Kept = {3};
+  Contract.Objects = {{2, 16, false, {0}}};
+  Contract.Steps = {{"input", 64, {1}},
+                    {"input", 64, {2, 8}},
+                    {"constant", 64, {UINT64_MAX}},
+                    {"add", 64, {1, 2}}};
+  Contract.Values = {0, 3};
+  Contract.Reduction = {8192, {{3, 8}}};
+  return Contract;
+}
+
+static std::string printWith(const Signature &Contract) {
+  KernelSummary Summary;
+  Summary["k"].Signatures = {Contract};
+  return printSummary(Summary);
+}
+
+/// Objects of different releases meet under this name.
+TEST(Signature, KeepsItsName) {
+  EXPECT_EQ(makeSignature().getEntryName("k"), "k_args1_HASH");
+}
+
+TEST(Signature, IsReadAsWritten) {
+  KernelSummary Summary = cantFail(parseSummary(printWith(makeSignature())));
+  EXPECT_TRUE(Summary["k"].Signatures == std::vector{makeSignature()});
+}
+
+TEST(Signature, IsRejectedIfTheHostCouldNotMeetIt) {
+  using Damage = void (*)(Signature &);
+  for (Damage Apply : std::initializer_list<Damage>{
+           [](Signature &S) { S.Kept = {0}; },
+           [](Signature &S) { S.Objects[0].Parameter = 4; },
+           [](Signature &S) { S.Steps[1].Operands[1] = 9; },
+           [](Signature &S) { S.Steps[3].Operands[0] = 3; },
+           [](Signature &S) { S.Steps[3].Bits = 32; },
+           [](Signature &S) { S.Steps[3].Operation = "fadd"; },
+           [](Signature &S) { S.Values = {4}; },
+           [](Signature &S) { S.Values.resize(Signature::MaxSlots); },
+           [](Signature &S) { S.Reduction = {8, {{3, 512}}}; }}) {
+    Signature Contract = makeSignature();
+    Apply(Contract);
+    EXPECT_EQ(getError(printWith(Contract)), "its advice for 'k' is malformed");
+  }
+}
+
+TEST(Signature, CountsOnlyIfBothImagesHaveIt) {
+  Signature Other = makeSignature();
+  Other.Values = {3, 0};
+  KernelSummary A, B;
+  A["k"].Signatures = {Other, makeSignature()};
+  B["k"].Signatures = {makeSignature()};
+  EXPECT_TRUE(intersect(A, B)["k"].Signatures == B["k"].Signatures);
+}

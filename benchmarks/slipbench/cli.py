@@ -14,6 +14,7 @@ from . import report, suite
 from .build import Builder
 from .command import add_run_options, exit_status, output_file, positive, report_gpu
 from .device import Device, find_device
+from .host import time_launches
 from .model import BUILDS, PLUGIN_BUILDS, TWIN_BUILD, BenchError, Program, Result
 from .pack import pack
 from .simulate import simulate
@@ -114,6 +115,10 @@ def run_on_simulator(configuration: Configuration, builder: Builder, options: Na
     simulator = configuration.build_dir / "bin" / "slip-sim"
     programs = choose_programs(options, ["simulator"])
     results = [simulate(program, builder, simulator, options) for program in programs]
+    timer = configuration.build_dir / "lib" / "libslip-launch-timer.so"
+    for program, result in zip(programs, results, strict=True):
+        for build, figures in result.figures.items():
+            figures |= time_launches(program, build, builder, timer, options.timeout)
     print(report.simulated_table(results))
     return report.finish(results, [], "simulator", options.json)
 

@@ -45,6 +45,8 @@ def record(
         figures = result.figures.setdefault(build, {})
         if not traced:
             figures["wall_ms"] = statistics.median(s.wall_ns for s in samples) / 1e6
+            if launch_ns := statistics.median(s.launch_ns for s in samples):
+                figures["launch_us"] = launch_ns / 1e3
             return
         figures["launches"] = min(s.launches for s in samples)
         judge.check_launches(figures["launches"])

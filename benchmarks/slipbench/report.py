@@ -34,7 +34,7 @@ def size_cell(result: Result) -> str:
 
 
 def figure_cell(result: Result, build: str, figure: str, style: str) -> str:
-    if build in result.figures:
+    if figure in result.figures.get(build, {}):
         return format(result.figures[build][figure], style)
     return "FAIL" if build in result.failures else "-"
 
@@ -49,19 +49,24 @@ def ratio_cell(results: list[Result], build: str, figure: str) -> str:
 
 def simulated_table(results: list[Result]) -> str:
     builds = builds_of(results)
-    rows = [["program", "size", "build", *COUNTS, "build s", "less work"]]
+    rows = [["program", "size", "build", *COUNTS, "build s", "x86 launch us", "less work"]]
     for result in results:
         head = [result.program, size_cell(result)]
         for build in builds:
             counts = [figure_cell(result, build, count, ",.0f") for count in COUNTS]
             seconds = figure_cell(result, build, "build_s", ".2f")
-            rows.append([*head, build, *counts, seconds, ratio_cell([result], build, "work")])
+            launch = figure_cell(result, build, "x86_launch_us", ".1f")
+            ratio = ratio_cell([result], build, "work")
+            rows.append([*head, build, *counts, seconds, launch, ratio])
             head = ["", ""]
     head = ["geometric mean", ""]
     for build in builds:
-        rows.append([*head, build, *[""] * len(COUNTS), "", ratio_cell(results, build, "work")])
+        rows.append([*head, build, *[""] * (len(COUNTS) + 2), ratio_cell(results, build, "work")])
         head = ["", ""]
-    title = "Simulated counts, not times. Ratios are against the better stock build."
+    title = (
+        "Simulated counts, not times, except where a column has a unit. "
+        "Ratios are against the better stock build."
+    )
     return "\n".join([title, *layout(rows, left=(0, 2))])
 
 
@@ -76,21 +81,24 @@ def gpu_table(results: list[Result], device: str) -> str:
     builds = builds_of(results)
     compared = [build for build in builds if build not in STOCK_BUILDS]
     names, kernel, speed_up, wall = [["program", "size"]], [builds], [compared], [builds]
+    launch = [builds]
     for result in results:
         names.append([result.program, size_cell(result)])
         kernel.append([figure_cell(result, build, "kernel_us", ".2f") for build in builds])
         speed_up.append([ratio_cell([result], build, "kernel_us") for build in compared])
+        launch.append([figure_cell(result, build, "launch_us", ".1f") for build in builds])
         wall.append([figure_cell(result, build, "wall_ms", ".2f") for build in builds])
     for size in dict.fromkeys(result.size for result in results):
         chosen = [result for result in results if result.size == size]
         names.append(["geometric mean", size])
         kernel.append([""] * len(builds))
         speed_up.append([ratio_cell(chosen, build, "kernel_us") for build in compared])
+        launch.append([""] * len(builds))
         wall.append([ratio_cell(chosen, build, "wall_ms") for build in builds])
     groups = [titled("", names, left=[0]), titled("kernel us", kernel)]
     if compared:
         groups.append(titled("kernel speed-up", speed_up))
-    groups.append(titled("wall ms", wall))
+    groups += [titled("launch us", launch), titled("wall ms", wall)]
     title = f"Median times on {device}. Ratios are against the better stock build."
     return "\n".join([title, *(" | ".join(row).rstrip() for row in zip(*groups, strict=True))])
 

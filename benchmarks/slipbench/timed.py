@@ -19,6 +19,8 @@ class Sample:
     wall_ns: int
     kernel_ns: int
     launches: int
+    # The median time of an OpenMP launch on the host, or 0.
+    launch_ns: int
     output: str
 
 
@@ -92,8 +94,8 @@ class TimedProcess:
         if not reply:
             self.finish()
             raise Failure("ended without returning from main or calling exit")
-        wall_ns, kernel_ns, launches = map(int, reply.split())
-        return Sample(wall_ns, kernel_ns, launches, self.take_output()[0])
+        wall_ns, kernel_ns, launches, launch_ns = map(int, reply.split())
+        return Sample(wall_ns, kernel_ns, launches, launch_ns, self.take_output()[0])
 
     def finish(self) -> str:
         """Lets the process end, checks its status, and returns what else it printed."""

@@ -9,12 +9,14 @@
 //
 //   request:  <1 to trace kernels, else 0>[ <new first argument>]
 //   reply:    <nanoseconds in main> <nanoseconds in kernels> <launches>
+//             <median nanoseconds in an OpenMP launch>
 //
 // A failing main ends the process without a reply. CUPTI is not started before
 // the first traced request, so it cannot distort the wall times taken earlier.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Launches.h"
 #include <atomic>
 #include <chrono>
 #include <cinttypes>
@@ -90,8 +92,8 @@ static void finishRun(int Status, void * = nullptr) {
   if (Tracing)
     check(cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
   fflush(stdout);
-  dprintf(Socket, "%" PRId64 " %" PRIu64 " %" PRIu64 "\n", Wall.count(),
-          KernelNanoseconds.exchange(0), Launches.exchange(0));
+  dprintf(Socket, "%" PRId64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", Wall.count(),
+          KernelNanoseconds.exchange(0), Launches.exchange(0), takeLaunchTime());
 }
 
 static int serve(int Argc, char **Argv, char **) {

@@ -1,0 +1,7 @@
+#include "packed.h"
+
+int main() {
+  launch_all();
+  launch_there();
+  return ok();
+}

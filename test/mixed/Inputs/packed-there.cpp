@@ -1,0 +1,3 @@
+#include "packed.h"
+
+void launch_there() { launch_all(); }
