@@ -1,11 +1,17 @@
 add_library(SlipstreamPasses STATIC
   Analysis/AddressUses.cpp
   Analysis/ControlVariables.cpp
+  Analysis/ExecutionDomain.cpp
+  Analysis/Fixpoint.cpp
   Analysis/Footprint.cpp
+  Analysis/HeapToShared.cpp
+  Analysis/HeapToStack.cpp
+  Analysis/KernelInfo.cpp
   Analysis/KernelModel.cpp
   Analysis/KernelNotes.cpp
   Analysis/Obstacle.cpp
   Analysis/RegionBody.cpp
+  Analysis/RuntimeAnswers.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
   Arguments/PackArguments.cpp
@@ -18,6 +24,20 @@ add_library(SlipstreamPasses STATIC
   Arguments/Packing/Unmapped.cpp
   Device/AdviseSmallLaunches.cpp
   Device/CarryDivisions.cpp
+  Device/General/Captures.cpp
+  Device/General/ConvertSPMD.cpp
+  Device/General/DeadState.cpp
+  Device/General/Deglobalize.cpp
+  Device/General/FoldQueries.cpp
+  Device/General/FoldState.cpp
+  Device/General/Internalize.cpp
+  Device/General/Outline.cpp
+  Device/General/PinRegions.cpp
+  Device/General/ReleaseRuntime.cpp
+  Device/General/RemoveBarriers.cpp
+  Device/General/ResolveCalls.cpp
+  Device/General/SharedBudget.cpp
+  Device/General/StateMachine.cpp
   Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
   Device/Lowering/Advice.cpp
@@ -64,6 +84,7 @@ add_library(SlipstreamPasses STATIC
   OpenMP/Runtime.cpp
   OpenMP/ScratchPool.cpp
   OpenMP/Signature.cpp
+  OpenMP/State.cpp
   OpenMP/Summary.cpp
   Support/Formula.cpp
   Support/Parameters.cpp

@@ -8,7 +8,8 @@
 /// Stands in front of libomptarget's launch routine, and so sees what a launch
 /// costs the host in all: mapping, transfers, the kernel and the wait for it.
 ///
-/// Preloaded by itself, it writes the median to the file SLIP_LAUNCH_FILE at exit.
+/// Preloaded by itself, it writes the median to the file SLIP_LAUNCH_FILE at
+/// exit.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -92,8 +92,9 @@ static void finishRun(int Status, void * = nullptr) {
   if (Tracing)
     check(cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
   fflush(stdout);
-  dprintf(Socket, "%" PRId64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", Wall.count(),
-          KernelNanoseconds.exchange(0), Launches.exchange(0), takeLaunchTime());
+  dprintf(Socket, "%" PRId64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
+          Wall.count(), KernelNanoseconds.exchange(0), Launches.exchange(0),
+          takeLaunchTime());
 }
 
 static int serve(int Argc, char **Argv, char **) {

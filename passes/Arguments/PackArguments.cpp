@@ -20,10 +20,11 @@ using namespace slipstream;
 static constexpr const char *PassName = "slip-pack-arguments";
 static constexpr StringLiteral SeenAttribute = "slipstream-packing-done";
 
-/// Instructions that may be copied. Each stands for runtime code that a stock
-/// build optimizes, and a lowered one does not.
-static constexpr uint64_t BudgetPerModule = 600, BudgetPerKernel = 100,
-                          BudgetPerReduction = 500;
+/// Build time, in what it takes to compile one instruction of a kernel.
+/// Lowering saves that of the runtime's code, and an entry has a cost beyond
+/// its size.
+static constexpr uint64_t BudgetPerModule = 350, BudgetPerKernel = 100,
+                          BudgetPerReduction = 450, CostPerEntry = 60;
 /// The slots that are kept free for arithmetic, and that a reduction may need.
 static constexpr uint64_t ArithmeticSlots = 64,
                           ReductionSlots = Scratch::RecordsOffset / SlotBytes;
@@ -36,9 +37,9 @@ struct EntryPlan {
   /// The parameters whose objects go by value.
   SmallVector<unsigned> Objects;
   std::optional<Scratch> Reduction;
-  uint64_t Size = 0;
-  /// For launches that cannot meet the kernel's other entry.
-  bool IsSecond = false;
+  uint64_t Cost = 0;
+  /// Whether some of those objects may be mapped.
+  bool IsHopeful = false;
 };
 } // namespace
 
@@ -59,8 +60,10 @@ static void planEntries(Function &Kernel, SmallVectorImpl<EntryPlan> &Plans) {
   std::optional<uint64_t> BufferBytes = getReductionBufferBytes(Kernel);
   if (!BufferBytes || !takesSlots(Kernel))
     return;
-  EntryPlan Sure{
-      &Kernel, {}, planScratch(Kernel), Kernel.getInstructionCount()};
+  EntryPlan Sure{&Kernel,
+                 {},
+                 planScratch(Kernel),
+                 CostPerEntry + Kernel.getInstructionCount()};
   if (!Sure.Reduction && (*BufferBytes || !Kernel.getArg(0)->use_empty()))
     return;
   EntryPlan Hopeful = Sure;
@@ -82,8 +85,8 @@ static void planEntries(Function &Kernel, SmallVectorImpl<EntryPlan> &Plans) {
     if (IsPrivate)
       Sure.Objects.push_back(Parameter.getArgNo());
   }
-  Sure.IsSecond = Hopeful.Objects != Sure.Objects;
-  if (Sure.IsSecond)
+  Hopeful.IsHopeful = Hopeful.Objects != Sure.Objects;
+  if (Hopeful.IsHopeful)
     Plans.push_back(std::move(Hopeful));
   if (Sure.Reduction || !Sure.Objects.empty() || DropsCopy ||
       countInvariantDivisions(Kernel))
@@ -142,16 +145,17 @@ PreservedAnalyses PackArgumentsPass::run(Module &M, ModuleAnalysisManager &) {
 
   std::multimap<std::pair<bool, uint64_t>, const EntryPlan *> InOrder;
   for (const EntryPlan &Plan : Plans)
-    InOrder.insert({{Plan.IsSecond, Plan.Size}, &Plan});
+    InOrder.insert({{Plan.IsHopeful, Plan.Cost}, &Plan});
   for (const EntryPlan &Plan : make_pointee_range(make_second_range(InOrder))) {
+    bool IsFirstPlan = !Plan.Kernel->hasFnAttribute(SeenAttribute);
     Plan.Kernel->addFnAttr(SeenAttribute);
-    if (Plan.Size > Budget) {
-      if (!Plan.IsSecond)
+    if (Plan.Cost > Budget) {
+      if (IsFirstPlan)
         remarkOverBudget(*Plan.Kernel);
     } else if (std::optional<Signature> Contract = createEntry(Plan)) {
-      Budget -= Plan.Size;
-      Summary[Plan.Kernel->getName()].Signatures.push_back(
-          std::move(*Contract));
+      Budget -= Plan.Cost;
+      auto &Signatures = Summary[Plan.Kernel->getName()].Signatures;
+      Signatures.insert(Signatures.begin(), std::move(*Contract));
     }
   }
   publishSummary(M, Summary);

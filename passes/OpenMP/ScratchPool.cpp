@@ -174,6 +174,10 @@ void ScratchClaim::createRelease(IRBuilderBase &B, Value *HasRun) const {
 
 Value *slipstream::createIsPresent(IRBuilderBase &B, Value *Address,
                                    Value *Device) {
+  // Without offloading any number is allowed, but only the host's can be asked.
+  Device = B.CreateBinaryIntrinsic(
+      Intrinsic::umin, Device,
+      callRoutine(B, "omp_get_num_devices", B.getInt32Ty(), {}));
   return B.CreateIsNotNull(callRoutine(B, "omp_target_is_present",
                                        B.getInt32Ty(), {Address, Device}));
 }

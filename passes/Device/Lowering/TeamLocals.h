@@ -30,8 +30,11 @@ llvm::Value *createTeamLocal(llvm::IRBuilderBase &B, uint64_t Size,
 
 /// Makes team locals of the allocas that a kernel's regions can reach from \p
 /// Captures, the arrays that they are started with. The front end leaves a
-/// team's `firstprivate` arrays and its temporaries on the stack.
-void adoptCapturedAllocas(llvm::ArrayRef<llvm::Value *> Captures);
+/// team's `firstprivate` arrays and its temporaries on the stack. The same for
+/// those behind \p Addresses. Returns whether \p TakeRoom had room for all.
+bool adoptCapturedAllocas(llvm::ArrayRef<llvm::Value *> Captures,
+                          llvm::ArrayRef<llvm::Value *> Addresses,
+                          llvm::function_ref<bool(uint64_t)> TakeRoom);
 
 /// Whether all threads' copies of \p Object stay equal if each runs \p
 /// Sequential: nothing else writes it, and its address is not passed on.
@@ -41,8 +44,10 @@ bool isReplicable(const llvm::Value &Object, const SequentialCode &Sequential);
 /// were any. Once clean-up has dissolved those, more may follow.
 bool replicateTeamLocals(llvm::Function &Kernel);
 
-/// Moves the remaining locals to shared memory.
-void shareTeamLocals(llvm::Function &Kernel, const GPUTarget &Target);
+/// Moves the remaining locals to shared memory. \p Shield says that stock
+/// openmp-opt may follow.
+void shareTeamLocals(llvm::Function &Kernel, const GPUTarget &Target,
+                     bool Shield = true);
 
 } // namespace slipstream
 
