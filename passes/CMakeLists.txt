@@ -10,10 +10,15 @@ add_library(SlipstreamPasses STATIC
   Analysis/KernelModel.cpp
   Analysis/KernelNotes.cpp
   Analysis/Obstacle.cpp
+  Analysis/PointerUses.cpp
   Analysis/RegionBody.cpp
   Analysis/RuntimeAnswers.cpp
   Analysis/RuntimeUse.cpp
   Analysis/SimdLoop.cpp
+  Arguments/AliasScopes.cpp
+  Arguments/ArgumentLayout.cpp
+  Arguments/DirectReads.cpp
+  Arguments/LoadArguments.cpp
   Arguments/PackArguments.cpp
   Arguments/PackLaunches.cpp
   Arguments/Packing/EntryBuilder.cpp
@@ -22,6 +27,9 @@ add_library(SlipstreamPasses STATIC
   Arguments/Packing/Reciprocal.cpp
   Arguments/Packing/Reduction.cpp
   Arguments/Packing/Unmapped.cpp
+  Arguments/ParamArguments.cpp
+  Arguments/PreloadArguments.cpp
+  Arguments/SegmentLoads.cpp
   Device/AdviseSmallLaunches.cpp
   Device/CarryDivisions.cpp
   Device/General/Captures.cpp
@@ -88,7 +96,8 @@ add_library(SlipstreamPasses STATIC
   OpenMP/Summary.cpp
   Support/Formula.cpp
   Support/Parameters.cpp
-  Target/GPUTarget.cpp)
+  Target/GPUTarget.cpp
+  Target/KernelABI.cpp)
 slipstream_set_compile_options(SlipstreamPasses)
 target_include_directories(SlipstreamPasses PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(SlipstreamPasses PUBLIC SlipstreamLLVMHeaders)

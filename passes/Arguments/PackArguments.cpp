@@ -11,13 +11,13 @@
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Summary.h"
 #include "Target/GPUTarget.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 #include <map>
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-pack-arguments";
+#define DEBUG_TYPE "slip-pack-arguments"
 static constexpr StringLiteral SeenAttribute = "slipstream-packing-done";
 
 /// Build time, in what it takes to compile one instruction of a kernel.
@@ -108,7 +108,7 @@ static std::optional<Signature> createEntry(const EntryPlan &Plan) {
 
 static void remarkOverBudget(Function &Kernel) {
   OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
-    return OptimizationRemarkMissed(PassName, "EntryTooLarge", &Kernel)
+    return OptimizationRemarkMissed(DEBUG_TYPE, "EntryTooLarge", &Kernel)
            << "kernel '" << ore::NV("Kernel", getSourceName(Kernel.getName()))
            << "' takes its arguments as with stock clang, because a second "
               "copy of it would slow the build; move code that rarely runs to "

@@ -10,14 +10,14 @@
 #include "OpenMP/Kernel.h"
 #include "OpenMP/ScratchPool.h"
 #include "OpenMP/Summary.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "Support/Remarks.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr const char *PassName = "slip-pack-launches";
+#define DEBUG_TYPE "slip-pack-launches"
 
 using Passing = LaunchSlots::Passing;
 
@@ -251,7 +251,7 @@ void LaunchPacker::remark() const {
     size_t Computed = count_if(Contract.Values, [&](uint64_t Index) {
       return Contract.Steps[Index].Operation != Step::Input;
     });
-    return OptimizationRemark(PassName, "PackedLaunch", Site.findPlace())
+    return OptimizationRemark(DEBUG_TYPE, "PackedLaunch", Site.findPlace())
            << "kernel '"
            << ore::NV("Kernel", getSourceName(Site.getKernelSymbol()))
            << "' is launched with "
@@ -265,7 +265,7 @@ void LaunchPacker::remark() const {
 
 static void remarkRefusal(const LaunchSite &Site, StringRef Reason) {
   OptimizationRemarkEmitter(Site.getCall().getFunction(), nullptr).emit([&] {
-    return OptimizationRemarkMissed(PassName, "UnpackedLaunch",
+    return OptimizationRemarkMissed(DEBUG_TYPE, "UnpackedLaunch",
                                     Site.findPlace())
            << "kernel '"
            << ore::NV("Kernel", getSourceName(Site.getKernelSymbol()))
