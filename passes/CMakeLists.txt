@@ -1,4 +1,5 @@
 add_library(SlipstreamPasses STATIC
+  Analysis/AddressUses.cpp
   Analysis/BufferUse.cpp
   Analysis/ControlVariables.cpp
   Analysis/ExecutionDomain.cpp
@@ -9,6 +10,7 @@ add_library(SlipstreamPasses STATIC
   Analysis/HeapToStack.cpp
   Analysis/KernelInfo.cpp
   Analysis/KernelModel.cpp
+  Analysis/KernelNotes.cpp
   Analysis/Obstacle.cpp
   Analysis/PointerUses.cpp
   Analysis/RegionBody.cpp
@@ -19,9 +21,18 @@ add_library(SlipstreamPasses STATIC
   Arguments/ArgumentLayout.cpp
   Arguments/DirectReads.cpp
   Arguments/LoadArguments.cpp
+  Arguments/PackArguments.cpp
+  Arguments/PackLaunches.cpp
+  Arguments/Packing/EntryBuilder.cpp
+  Arguments/Packing/Invariants.cpp
+  Arguments/Packing/Objects.cpp
+  Arguments/Packing/Reciprocal.cpp
+  Arguments/Packing/Reduction.cpp
+  Arguments/Packing/Unmapped.cpp
   Arguments/ParamArguments.cpp
   Arguments/PreloadArguments.cpp
   Arguments/SegmentLoads.cpp
+  Device/AdviseSmallLaunches.cpp
   Device/CarryDivisions.cpp
   Device/DescribeBuffers.cpp
   Device/General/Captures.cpp
@@ -90,13 +101,17 @@ add_library(SlipstreamPasses STATIC
   OpenMP/Fork.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp
+  OpenMP/LaunchSlots.cpp
   OpenMP/Maps.cpp
   OpenMP/Outlined.cpp
   OpenMP/Queries.cpp
   OpenMP/Runtime.cpp
+  OpenMP/ScratchPool.cpp
+  OpenMP/Signature.cpp
   OpenMP/State.cpp
   OpenMP/Summary.cpp
   OpenMP/UseSummary.cpp
+  Support/Formula.cpp
   Support/HelperBuilder.cpp
   Support/Parameters.cpp
   Target/GPUTarget.cpp

@@ -6,8 +6,11 @@
 
 #include "Pipeline.h"
 #include "Analysis/IterationLimit.h"
+#include "Arguments/PackArguments.h"
+#include "Arguments/PackLaunches.h"
 #include "Arguments/ParamArguments.h"
 #include "Arguments/PreloadArguments.h"
+#include "Device/AdviseSmallLaunches.h"
 #include "Device/CarryDivisions.h"
 #include "Device/DescribeBuffers.h"
 #include "Device/General/ConvertSPMD.h"
@@ -47,6 +50,12 @@ ParameterTable PipelineOptions::parameters() {
   Table.append(
       {{"carry-divisions", Parameter::Flag{&CarryDivisions},
         "run slip-carry-divisions"},
+       {"small-launches", Parameter::Flag{&SmallLaunches},
+        "run slip-advise-small-launches"},
+       {"pack-arguments", Parameter::Flag{&PackArguments},
+        "run slip-pack-arguments"},
+       {"pack-launches", Parameter::Flag{&PackLaunches},
+        "run slip-pack-launches"},
        {"shield-calls", Parameter::Flag{&ShieldCalls}, "run slip-shield-calls"},
        {"global-pointers", Parameter::Flag{&GlobalPointers},
         "run slip-global-pointers"},
@@ -96,6 +105,10 @@ void PipelineOptions::addMemoryPasses(ModulePassManager &Passes) const {
     Passes.addPass(ShieldCallsPass());
   if (Chosen.isOptimizingForSize())
     return;
+  if (SmallLaunches && Lowering.Summary)
+    Passes.addPass(AdviseSmallLaunchesPass());
+  if (PackArguments && Lowering.Summary)
+    Passes.addPass(PackArgumentsPass());
   // First, because a run-time check compares pointers of one address space.
   if (GlobalPointers)
     Passes.addPass(GlobalPointersPass());
@@ -151,9 +164,9 @@ void PipelineOptions::dropArgumentPasses() {
 void PipelineOptions::dropLaterPasses() {
   dropArgumentPasses();
   for (bool *Runs :
-       {&GeneralPath, &ShieldCalls, &GlobalPointers, &PromoteAccumulators,
-        &ReadOnlyLoads, &AnnotateRuntime, &ForwardICVs, &MergeQueries,
-        &DeleteRegions, &MergeRegions, &ReducesTransfers})
+       {&GeneralPath, &SmallLaunches, &PackArguments, &ShieldCalls,
+        &GlobalPointers, &PromoteAccumulators, &ReadOnlyLoads, &AnnotateRuntime,
+        &ForwardICVs, &MergeQueries, &DeleteRegions, &MergeRegions, &ReducesTransfers})
     *Runs = false;
 }
 
@@ -182,6 +195,8 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (!isDeviceModule(M)) {
     if (Options.Lowering.Summary)
       Passes.addPass(ShapeLaunchesPass());
+    if (Options.Lowering.Summary && Options.PackLaunches)
+      Passes.addPass(PackLaunchesPass());
     if (isHostModule(M)) {
       Options.addEarlyHostPasses(Passes);
       FunctionPassManager Late;

@@ -83,9 +83,7 @@ uint32_t slipstream::hashUses(const KernelUses &Uses) {
 }
 
 bool slipstream::hasPublishedUses(const Module &Device) {
-  return any_of(Device.globals(), [](const GlobalVariable &Variable) {
-    return Variable.getName().starts_with(SymbolPrefix);
-  });
+  return !getPublishedText(Device, SymbolPrefix).empty();
 }
 
 void slipstream::publishUses(Module &Device, const UseSummary &Summary) {
