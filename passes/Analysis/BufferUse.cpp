@@ -20,7 +20,7 @@ using Path = BufferUseInfo::Path;
 
 static constexpr int64_t AnyOffset = INT64_MIN, PointerSize = 8;
 static constexpr unsigned MaxPathLength = 4, MaxPathsOfValue = 8,
-                          MaxCallDepth = 64;
+                          MaxCalleeDepth = 64;
 
 static Path shift(Path Way, std::optional<int64_t> By) {
   if (!Way.empty() && Way.back() != AnyOffset)
@@ -160,9 +160,9 @@ bool Tracker::visitCall(const CallBase &Call, const Use &U, const Path &Way) {
     return put(*Memory->getRawDest(), Way);
   }
   unsigned Index = U.getOperandNo();
-  const Function *Callee = Call.getCalledFunction();
+  Function *Callee = Call.getCalledFunction();
   if (Callee && !Callee->isDeclaration())
-    return Index < Callee->arg_size() && !Callee->isInterposable() &&
+    return Index < Callee->arg_size() && Info.mayRelyOn(*Callee) &&
            access(Way, Call.isByValArgument(Index), /*Writes=*/false) &&
            pass(*Callee->getArg(Index), Way, &Call);
   return Way.empty() && U->getType()->isPointerTy() &&
@@ -221,7 +221,7 @@ BufferUseInfo::Use BufferUseInfo::getUse(const Argument &A, const Path &Way) {
   Leak.Leaks = true;
   const Function &F = *A.getParent();
   if (F.isDeclaration() || F.hasFnAttribute(Attribute::Naked) ||
-      Depth == MaxCallDepth)
+      Depth == MaxCalleeDepth)
     return Leak;
   // A recursive call finds the leak.
   auto [Entry, IsNew] = Known.try_emplace({&A, Way}, Leak);
@@ -232,6 +232,24 @@ BufferUseInfo::Use BufferUseInfo::getUse(const Argument &A, const Path &Way) {
   return Entry->second;
 }
 
+bool BufferUseInfo::mayRelyOn(Function &F) {
+  if (F.isDeclaration() || !F.hasLinkOnceODRLinkage())
+    return F.hasExactDefinition();
+  auto [Entry, IsNew] = Inline.try_emplace(&F);
+  // Its address must be the same in all files.
+  if (IsNew)
+    Entry->second = !F.hasAddressTaken();
+  return Entry->second;
+}
+
+void BufferUseInfo::pinCallees() const {
+  for (auto [F, IsReliedOn] : Inline)
+    if (IsReliedOn) {
+      F->setLinkage(GlobalValue::InternalLinkage);
+      F->setComdat(nullptr);
+    }
+}
+
 KernelUses BufferUseInfo::describe(Function &Kernel,
                                    FunctionAnalysisManager &FAM) {
   KernelUses Uses(Kernel.arg_size());
@@ -239,10 +257,10 @@ KernelUses BufferUseInfo::describe(Function &Kernel,
   for (const Argument &A : drop_begin(Kernel.args(), !Kernel.arg_empty())) {
     if (!A.getType()->isPointerTy())
       continue;
-    if (Use Found = getUse(A); !Found.Leaks)
-      Uses[A.getArgNo()] = {Found.Reads, Found.Writes, std::nullopt};
+    Use Found = getUse(A);
+    Uses[A.getArgNo()] = {Found.Reads || Found.Leaks, Found.Writes || Found.Leaks, std::nullopt, Found.Leaks};
   }
-  findFills(Kernel, Uses, FAM);
+  findFills(Kernel, Uses, FAM, [&](Function &F) { return mayRelyOn(F); });
   return Uses;
 }
 
@@ -257,7 +275,7 @@ PreservedAnalyses BufferUsePrinterPass::run(Module &M,
       if (A.getArgNo() == 0 || !A.getType()->isPointerTy())
         continue;
       errs() << "  parameter " << A.getArgNo() << ": "
-             << (Info.getUse(A).Leaks ? "leaked"
+             << (Use.Leaks ? "leaked"
                  : Use.Writes ? (Use.Reads ? "read and written" : "written")
                  : Use.Reads  ? "read"
                               : "untouched");

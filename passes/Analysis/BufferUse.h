@@ -23,6 +23,7 @@
 #define SLIPSTREAM_ANALYSIS_BUFFERUSE_H
 
 #include "OpenMP/UseSummary.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/PassManager.h"
 #include <map>
 
@@ -48,7 +49,16 @@ public:
   KernelUses describe(llvm::Function &Kernel,
                       llvm::FunctionAnalysisManager &FAM);
 
+  /// Whether the answers may rest on the body of \p F.
+  bool mayRelyOn(llvm::Function &F);
+  /// The linker may replace an inline function by another file's copy. So the
+  /// answers hold only after this, which makes those that they rest on
+  /// internal.
+  void pinCallees() const;
+
 private:
+  /// The inline functions that were asked about, and the answer for each.
+  llvm::MapVector<llvm::Function *, bool> Inline;
   std::map<std::pair<const llvm::Argument *, Path>, Use> Known;
   unsigned Depth = 0;
 };

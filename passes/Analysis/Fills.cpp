@@ -24,7 +24,8 @@ using namespace slipstream;
 static constexpr unsigned MaxInlined = 2000;
 
 static Function *createSerialCopy(Function &Kernel,
-                                  FunctionAnalysisManager &FAM) {
+                                  FunctionAnalysisManager &FAM,
+                                  function_ref<bool(Function &)> MayRelyOn) {
   ValueToValueMapTy Map;
   Function *Copy = CloneFunction(&Kernel, Map);
   SmallVector<CallBase *> Calls;
@@ -37,8 +38,7 @@ static Function *createSerialCopy(Function &Kernel,
     CallBase &Call = *Calls[I];
     Function *Callee = Call.getCalledFunction();
     if (!Callee || Callee->isIntrinsic() || expandForOneThread(Call, Calls) ||
-        Callee->isDeclaration() || Callee->isInterposable() ||
-        classifyCall(Call) != Routine::None)
+        classifyCall(Call) != Routine::None || !MayRelyOn(*Callee))
       continue;
     Inlined += Callee->getInstructionCount();
     InlineFunctionInfo Info;
@@ -271,13 +271,14 @@ std::optional<Fill> FillProver::prove(StoreInst &Store, Argument &Buffer) {
 }
 
 void slipstream::findFills(Function &Kernel, KernelUses &Uses,
-                           FunctionAnalysisManager &FAM) {
+                           FunctionAnalysisManager &FAM,
+                           function_ref<bool(Function &)> MayRelyOn) {
   auto IsOpen = [](const ParameterUse &Use) {
     return Use.Writes && !Use.Reads && !Use.Fills;
   };
   if (none_of(Uses, IsOpen))
     return;
-  Function *Copy = createSerialCopy(Kernel, FAM);
+  Function *Copy = createSerialCopy(Kernel, FAM, MayRelyOn);
   FillProver Prover(*Copy, FAM);
   for (Instruction &I : instructions(*Copy))
     if (auto *Store = dyn_cast<StoreInst>(&I))

@@ -24,8 +24,10 @@
 namespace slipstream {
 
 /// Sets Fills in those of \p Uses that only write, where it can be proved.
+/// It looks into the callees that \p MayRelyOn accepts.
 void findFills(llvm::Function &Kernel, KernelUses &Uses,
-               llvm::FunctionAnalysisManager &FAM);
+               llvm::FunctionAnalysisManager &FAM,
+               llvm::function_ref<bool(llvm::Function &)> MayRelyOn);
 
 } // namespace slipstream
 

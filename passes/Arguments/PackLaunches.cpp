@@ -168,7 +168,7 @@ Value *LaunchPacker::createIsShared(IRBuilderBase &B,
                                     const ReducedVariable &Variable,
                                     Value *Device) const {
   Value *Address = createBase(B, Variable.Parameter);
-  Value *IsShared = createIsPresent(B, Address, Device);
+  Value *IsShared = createMayBePresent(B, Address, Device);
   for (unsigned Other : seq(Slots.countOriginalEntries())) {
     if (Other == Slots.getEntry(Variable.Parameter) ||
         Slots.getPassing(Other) == Passing::Literal)

@@ -7,7 +7,8 @@
 /// \file
 /// Publishes what each kernel does with its buffers, for
 /// `slip-reduce-transfers` in the host's compile. It runs ahead of lowering, on
-/// any device, and changes no code.
+/// any device. It changes no code, but makes the inline functions that it has
+/// looked into internal.
 ///
 ///   opt -load-pass-plugin=P -passes=slip-describe-buffers -S device.ll
 ///

@@ -57,6 +57,8 @@ PreservedAnalyses ReduceTransfersPass::run(Module &M,
     TransferExplainer Explainer(Plans, FAM);
     if (!Damage.empty() && !Launchers.empty())
       Explainer.explainUnreadable(*Launchers.front(), Damage);
+    for (const LaunchSite &Site : Index.getSkipped())
+      Explainer.explainSkipped(Site);
     for (Function *F : Launchers) {
       if (Options.NarrowMaps)
         for (const Launch *L : getLaunches(*F, Index))

@@ -6,7 +6,7 @@
 
 #include "Host/ShapeLaunches.h"
 #include "OpenMP/Kernel.h"
-#include "OpenMP/Launch.h"
+#include "OpenMP/Maps.h"
 #include "OpenMP/Summary.h"
 #include "Support/Remarks.h"
 
@@ -29,7 +29,8 @@ static Value *createBlockCount(IRBuilderBase &B, Value *Trips,
 
 static Value *createTripGuess(IRBuilderBase &B, const LaunchSite &Site,
                               const GridAdvice &Grid) {
-  Value *Literal = Site.createLiteralLoad(B, Grid.Parameter);
+  std::optional<LaunchMaps> Maps = LaunchMaps::read(Site);
+  Value *Literal = Maps ? Maps->createLiteralLoad(B, Grid.Parameter) : nullptr;
   if (!Literal)
     return B.getInt64(Grid.Iterations);
   Value *Bound = B.CreateZExt(B.CreateTrunc(Literal, B.getIntNTy(Grid.Bits)),

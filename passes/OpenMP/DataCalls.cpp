@@ -5,14 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP/DataCalls.h"
+#include "OpenMP/Maps.h"
 #include "Support/HelperBuilder.h"
-#include "llvm/Frontend/OpenMP/OMPConstants.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace slipstream;
-
-using Flags = omp::OpenMPOffloadMappingFlags;
 
 CallInst *slipstream::callRoutine(IRBuilderBase &B, StringRef Name,
                                   Type *Result, ArrayRef<Value *> Arguments) {
@@ -44,7 +42,7 @@ void slipstream::createDataCall(IRBuilderBase &B, DataAction Action,
                                            : "__tgt_target_data_update_mapper",
               B.getVoidTy(),
               {None, Device, B.getInt32(1), Begins, Begins, Spill(Size),
-               Spill(B.CreateOr(Type, to_underlying(Flags::OMP_MAP_IMPLICIT))),
+               Spill(B.CreateOr(Type, map_type::Implicit)),
                Names ? Names : None, None});
 }
 
@@ -56,9 +54,15 @@ Value *slipstream::createIsPresent(IRBuilderBase &B, Value *Device,
                    B.CreateTrunc(Device, B.getInt32Ty())}));
 }
 
-Value *slipstream::createDefaultDevice(IRBuilderBase &B) {
-  return B.CreateSExt(callRoutine(B, "omp_get_default_device", B.getInt32Ty()),
-                      B.getInt64Ty());
+Value *slipstream::createDeviceNumber(IRBuilderBase &B, Value *Requested) {
+  const auto *Given = dyn_cast<ConstantInt>(Requested);
+  if (Given && !Given->isMinusOne())
+    return Requested;
+  Value *Default = B.CreateSExt(
+      callRoutine(B, "omp_get_default_device", B.getInt32Ty()), B.getInt64Ty());
+  return Given ? Default
+               : B.CreateSelect(B.CreateICmpEQ(Requested, B.getInt64(-1)),
+                                Default, Requested, "device");
 }
 
 Value *slipstream::createDeviceCount(IRBuilderBase &B) {

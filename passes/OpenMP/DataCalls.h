@@ -29,11 +29,12 @@ void createDataCall(llvm::IRBuilderBase &B, DataAction Action,
                     llvm::Value *Device, llvm::Value *Begin, llvm::Value *Size,
                     llvm::Value *Type, llvm::Value *Names = nullptr);
 
-/// Whether the byte at \p Address is mapped.
+/// Whether the byte at \p Address is mapped. \p Device must exist.
 llvm::Value *createIsPresent(llvm::IRBuilderBase &B, llvm::Value *Device,
                              llvm::Value *Address);
 
-llvm::Value *createDefaultDevice(llvm::IRBuilderBase &B);
+/// The device that a construct means by \p Requested, which may be the default.
+llvm::Value *createDeviceNumber(llvm::IRBuilderBase &B, llvm::Value *Requested);
 llvm::Value *createDeviceCount(llvm::IRBuilderBase &B);
 
 /// False in the first thread that used OpenMP, outside parallel regions.

@@ -6,25 +6,38 @@
 
 #include "OpenMP/Launch.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Frontend/OpenMP/OMPConstants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr unsigned TeamsOperand = 2, ThreadsOperand = 3,
-                          RegionIdOperand = 4, ArgumentsOperand = 5;
+static constexpr StringLiteral LaunchRoutine = "__tgt_target_kernel";
+static constexpr unsigned DeviceOperand = 1, TeamsOperand = 2,
+                          ThreadsOperand = 3, RegionIdOperand = 4,
+                          ArgumentsOperand = 5;
 
 /// Version 3 of the runtime's kernel arguments.
-static bool isArgumentsType(Type *Ty) {
-  IRBuilder<> B(Ty->getContext());
+StructType *LaunchSite::getArgumentsType(LLVMContext &Context) {
+  IRBuilder<> B(Context);
   Type *I32 = B.getInt32Ty(), *I64 = B.getInt64Ty(), *Ptr = B.getPtrTy();
   Type *Shape = ArrayType::get(I32, 3);
+  return StructType::get(I32, I32, Ptr, Ptr, Ptr, Ptr, Ptr, Ptr, I64, I64,
+                         Shape, Shape, I32);
+}
+
+static bool isArgumentsType(Type *Ty) {
   auto *Struct = dyn_cast<StructType>(Ty);
   return Struct && Struct->isLayoutIdentical(
-                       StructType::get(I32, I32, Ptr, Ptr, Ptr, Ptr, Ptr, Ptr,
-                                       I64, I64, Shape, Shape, I32));
+                       LaunchSite::getArgumentsType(Ty->getContext()));
+}
+
+bool LaunchSite::isArguments(const Value &Local) {
+  return isa<AllocaInst>(Local) && any_of(Local.uses(), [](const Use &U) {
+           const auto *Call = dyn_cast<CallBase>(U.getUser());
+           return Call && U.getOperandNo() == ArgumentsOperand &&
+                  Call->getCalledOperand()->getName() == LaunchRoutine;
+         });
 }
 
 /// The layout of an entry differs between releases, but in each the name
@@ -46,7 +59,7 @@ bool LaunchSite::readEntry() {
 
 std::vector<LaunchSite> LaunchSite::collect(Module &M) {
   std::vector<LaunchSite> Sites;
-  Function *Routine = M.getFunction("__tgt_target_kernel");
+  Function *Routine = M.getFunction(LaunchRoutine);
   if (!Routine || Routine->arg_size() != ArgumentsOperand + 1)
     return Sites;
   for (User *U : Routine->users()) {
@@ -67,7 +80,16 @@ std::vector<LaunchSite> LaunchSite::collect(Module &M) {
   return Sites;
 }
 
-Value *LaunchSite::createField(IRBuilderBase &B, unsigned Index) const {
+Value *LaunchSite::getDevice() const {
+  return Call->getArgOperand(DeviceOperand);
+}
+
+uint64_t LaunchSite::getOffset(Field Index) const {
+  auto *Ty = cast<StructType>(Arguments->getAllocatedType());
+  return Call->getDataLayout().getStructLayout(Ty)->getElementOffset(Index);
+}
+
+Value *LaunchSite::createField(IRBuilderBase &B, Field Index) const {
   return B.CreateStructGEP(Arguments->getAllocatedType(), Arguments, Index);
 }
 
@@ -93,40 +115,7 @@ StoreInst *LaunchSite::findStore(const Value *Base, uint64_t Offset) const {
 }
 
 StoreInst *LaunchSite::findFieldStore(Field Index) const {
-  auto *Ty = cast<StructType>(Arguments->getAllocatedType());
-  return findStore(
-      Arguments,
-      Call->getDataLayout().getStructLayout(Ty)->getElementOffset(Index));
-}
-
-const ConstantDataArray *LaunchSite::findMapTypes() const {
-  const StoreInst *Store = findFieldStore(TypesField);
-  const auto *Types =
-      Store ? dyn_cast<GlobalVariable>(Store->getValueOperand()) : nullptr;
-  return Types && Types->isConstant() && Types->hasDefinitiveInitializer() &&
-                 Types->getValueType()->isArrayTy() &&
-                 Types->getValueType()->getArrayElementType()->isIntegerTy(64)
-             ? dyn_cast<ConstantDataArray>(Types->getInitializer())
-             : nullptr;
-}
-
-Value *LaunchSite::createLiteralLoad(IRBuilderBase &B, unsigned Index) const {
-  using Flags = omp::OpenMPOffloadMappingFlags;
-  const ConstantDataArray *Types = findMapTypes();
-  // Parameter 0 is the runtime's own, and not every entry is a parameter.
-  unsigned Parameter = 0;
-  for (unsigned Slot = 0; Types && Slot != Types->getNumElements(); ++Slot) {
-    auto Has = [&](Flags Flag) {
-      return Types->getElementAsInteger(Slot) & to_underlying(Flag);
-    };
-    if (!Has(Flags::OMP_MAP_TARGET_PARAM) || ++Parameter != Index ||
-        !Has(Flags::OMP_MAP_LITERAL))
-      continue;
-    Value *Slots = B.CreateLoad(B.getPtrTy(), createField(B, PointersField));
-    return B.CreateLoad(B.getInt64Ty(), B.CreateConstInBoundsGEP1_64(
-                                            B.getPtrTy(), Slots, Slot));
-  }
-  return nullptr;
+  return findStore(Arguments, getOffset(Index));
 }
 
 void LaunchSite::clearTeamCount(IRBuilderBase &B) const {

@@ -20,20 +20,39 @@ namespace slipstream {
 
 class LaunchSite {
 public:
+  /// The fields of the runtime's kernel arguments.
+  enum Field {
+    CountField = 1,
+    BasesField,
+    PointersField,
+    SizesField,
+    TypesField,
+    NamesField,
+    MappersField,
+    TripCountField,
+    FlagsField,
+    TeamsField,
+    ThreadsField
+  };
+  static llvm::StructType *getArgumentsType(llvm::LLVMContext &Context);
+  /// Whether \p Local holds the arguments of a launch.
+  static bool isArguments(const llvm::Value &Local);
+
   /// The launches in \p M that have the form that front ends give them.
   static std::vector<LaunchSite> collect(llvm::Module &M);
 
   llvm::CallBase &getCall() const { return *Call; }
   llvm::StringRef getKernelSymbol() const { return Symbol; }
+  /// The i64 device, which is -1 for the default.
+  llvm::Value *getDevice() const;
+  llvm::AllocaInst *getArguments() const { return Arguments; }
+  uint64_t getOffset(Field Index) const;
+  llvm::Value *createField(llvm::IRBuilderBase &B, Field Index) const;
 
   /// The i64 iterations of the kernel's `distribute`, or 0. The runtime only
   /// sizes the grid by it.
   llvm::Value *createTripCountLoad(llvm::IRBuilderBase &B) const;
   void createTripCountStore(llvm::IRBuilderBase &B, llvm::Value *Count) const;
-
-  /// The i64 that holds the kernel's parameter \p Index in its low bits, or
-  /// null unless that is a scalar which is passed by value.
-  llvm::Value *createLiteralLoad(llvm::IRBuilderBase &B, unsigned Index) const;
 
   /// Each leaves that number to the runtime and the kernel's environment.
   void clearTeamCount(llvm::IRBuilderBase &B) const;
@@ -52,28 +71,12 @@ public:
 
 private:
   friend class LaunchSlots;
-  /// The fields of the runtime's kernel arguments.
-  enum Field {
-    CountField = 1,
-    BasesField,
-    PointersField,
-    SizesField,
-    TypesField,
-    NamesField,
-    MappersField,
-    TripCountField,
-    FlagsField,
-    TeamsField,
-    ThreadsField
-  };
 
   bool readEntry();
   /// The last store to the field in the call's block.
   llvm::StoreInst *findFieldStore(Field Index) const;
   /// The same for any address.
   llvm::StoreInst *findStore(const llvm::Value *Base, uint64_t Offset) const;
-  const llvm::ConstantDataArray *findMapTypes() const;
-  llvm::Value *createField(llvm::IRBuilderBase &B, unsigned Index) const;
   llvm::GlobalVariable *createEntry(llvm::StringRef Other,
                                     const llvm::Twine &IdName) const;
 

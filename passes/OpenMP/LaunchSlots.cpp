@@ -5,31 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP/LaunchSlots.h"
+#include "OpenMP/DataCalls.h"
 #include "OpenMP/Signature.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Frontend/OpenMP/OMPConstants.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "Support/HelperBuilder.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-using Flags = omp::OpenMPOffloadMappingFlags;
-static constexpr uint64_t To = to_underlying(Flags::OMP_MAP_TO),
-                          From = to_underlying(Flags::OMP_MAP_FROM),
-                          Always = to_underlying(Flags::OMP_MAP_ALWAYS),
-                          Attached = to_underlying(Flags::OMP_MAP_PTR_AND_OBJ),
-                          Passed = to_underlying(Flags::OMP_MAP_TARGET_PARAM),
-                          Private = to_underlying(Flags::OMP_MAP_PRIVATE),
-                          Literal = to_underlying(Flags::OMP_MAP_LITERAL),
-                          Implicit = to_underlying(Flags::OMP_MAP_IMPLICIT),
-                          MemberOf = to_underlying(Flags::OMP_MAP_MEMBER_OF);
-static constexpr unsigned DeviceOperand = 1;
-static constexpr StringLiteral ParametersAttribute = "slipstream-parameters";
-
 static uint64_t getMemberBits(unsigned Parent) {
-  return uint64_t{Parent + 1} << countr_zero(MemberOf);
+  return uint64_t{Parent + 1} << countr_zero(map_type::MemberOf);
 }
 
 static const Constant *getConstantElement(const Value *Array, unsigned Index) {
@@ -41,35 +26,25 @@ static const Constant *getConstantElement(const Value *Array, unsigned Index) {
 }
 
 std::optional<LaunchSlots> LaunchSlots::read(const LaunchSite &Site) {
-  const ConstantDataArray *Types = Site.findMapTypes();
-  CallBase &Call = Site.getCall();
-  if (!Types || !isa<CallInst>(Call) || Call.hasFnAttr(ParametersAttribute) ||
-      Call.getDataLayout().getPointerSize() != SlotBytes ||
-      Call.getDataLayout().isBigEndian())
+  std::optional<LaunchMaps> Maps = LaunchMaps::read(Site);
+  if (!Maps || Maps->entries().empty() || Maps->hasMapper() ||
+      Maps->isEdited() || Site.getCall().getDataLayout().isBigEndian())
     return std::nullopt;
-  LaunchSlots Slots(Site);
+  LaunchSlots Slots(*Maps);
   for (unsigned Index :
        seq<unsigned>(LaunchSite::CountField, Slots.Stores.size()))
     if (!(Slots.Stores[Index] =
               Site.findFieldStore(static_cast<LaunchSite::Field>(Index))))
       return std::nullopt;
-  Slots.OriginalCount = Types->getNumElements();
-  auto *Count = dyn_cast<ConstantInt>(Slots.getArray(LaunchSite::CountField));
-  auto *Options = dyn_cast<ConstantInt>(Slots.getArray(LaunchSite::FlagsField));
-  Value *Names = Slots.getArray(LaunchSite::NamesField);
-  // Bit 0 is `nowait`; the others change how arguments are passed.
-  if (!Count || !Count->equalsInt(Slots.OriginalCount) || !Options ||
-      Options->uge(2) ||
-      !isa<ConstantPointerNull>(Slots.getArray(LaunchSite::MappersField)) ||
-      !(isa<ConstantPointerNull>(Names) ||
-        getConstantElement(Names, Slots.OriginalCount - 1)))
-    return std::nullopt;
-  Slots.MayNotWait = Options->isOne();
-  for (unsigned Index : seq(Slots.OriginalCount)) {
-    Slots.Entries.push_back({Types->getElementAsInteger(Index)});
-    if (Slots.Entries.back().Type & Passed)
+  for (auto [Index, Entry] : enumerate(Maps->entries())) {
+    Slots.Entries.push_back({Entry.Type});
+    if (Entry.Parameter)
       Slots.Feeds.push_back(Index);
   }
+  Value *Names = Slots.getArray(LaunchSite::NamesField);
+  if (!isa<ConstantPointerNull>(Names) &&
+      !getConstantElement(Names, Slots.size() - 1))
+    return std::nullopt;
   return Slots;
 }
 
@@ -85,25 +60,26 @@ std::array<const Value *, 2> LaunchSlots::getArrays() const {
 SmallVector<unsigned> LaunchSlots::getCaptures(unsigned Closure) const {
   SmallVector<unsigned> Captures;
   for (auto [Index, Member] : enumerate(Entries))
-    if (Member.Type == (getMemberBits(Closure) | Attached | Literal | Implicit))
+    if (Member.Type == (getMemberBits(Closure) | map_type::Pointee |
+                        map_type::Literal | map_type::Implicit))
       Captures.push_back(Index);
   return Captures;
 }
 
 LaunchSlots::Passing LaunchSlots::getPassing(unsigned Entry) const {
-  size_t Members = count_if(Entries, [&](const MapEntry &Member) {
-    return (Member.Type & MemberOf) == getMemberBits(Entry);
+  size_t Members = count_if(Entries, [&](const Slot &Member) {
+    return (Member.Type & map_type::MemberOf) == getMemberBits(Entry);
   });
   if (Members != getCaptures(Entry).size())
     return Passing::Other;
-  switch (Entries[Entry].Type & ~(Passed | Implicit)) {
-  case Literal:
+  switch (Entries[Entry].Type & ~(map_type::Parameter | map_type::Implicit)) {
+  case map_type::Literal:
     return Passing::Literal;
-  case Private | To:
+  case map_type::Private | map_type::To:
     return Passing::Private;
-  case To:
+  case map_type::To:
     return Passing::To;
-  case To | From:
+  case map_type::To | map_type::From:
     return Passing::ToFrom;
   default:
     return Passing::Other;
@@ -113,8 +89,9 @@ LaunchSlots::Passing LaunchSlots::getPassing(unsigned Entry) const {
 StoreInst *LaunchSlots::findElementStore(LaunchSite::Field Index,
                                          unsigned Entry) const {
   const Value *Array = getArray(Index)->stripPointerCasts();
-  return isa<AllocaInst>(Array) ? Site.findStore(Array, Entry * SlotBytes)
-                                : nullptr;
+  return isa<AllocaInst>(Array)
+             ? Original.getSite().findStore(Array, Entry * SlotBytes)
+             : nullptr;
 }
 
 StoreInst *LaunchSlots::findBaseStore(unsigned Entry) const {
@@ -123,25 +100,6 @@ StoreInst *LaunchSlots::findBaseStore(unsigned Entry) const {
 
 StoreInst *LaunchSlots::findPointerStore(unsigned Entry) const {
   return findElementStore(LaunchSite::PointersField, Entry);
-}
-
-/// Sizes are a constant, or a copy of one with a store for each that varies.
-std::optional<uint64_t> LaunchSlots::findSize(unsigned Entry) const {
-  const Value *Array = getArray(LaunchSite::SizesField)->stripPointerCasts();
-  if (isa<AllocaInst>(Array)) {
-    const MemCpyInst *Copy = nullptr;
-    for (const Instruction *I = &Site.getCall(); I && !Copy;
-         I = I->getPrevNode())
-      if (auto *Call = dyn_cast<MemCpyInst>(I);
-          Call && Call->getDest() == Array)
-        Copy = Call;
-    if (!Copy || findElementStore(LaunchSite::SizesField, Entry))
-      return std::nullopt;
-    Array = Copy->getSource();
-  }
-  const auto *Size =
-      dyn_cast_if_present<ConstantInt>(getConstantElement(Array, Entry));
-  return Size ? std::optional(Size->getZExtValue()) : std::nullopt;
 }
 
 Value *LaunchSlots::createElement(IRBuilderBase &B, LaunchSite::Field Index,
@@ -167,33 +125,27 @@ Value *LaunchSlots::createPointer(IRBuilderBase &B, unsigned Entry) const {
 }
 
 Value *LaunchSlots::createDevice(IRBuilderBase &B) const {
-  CallBase &Call = Site.getCall();
-  Value *Device =
-      B.CreateTrunc(Call.getArgOperand(DeviceOperand), B.getInt32Ty());
-  CallInst *Default = B.CreateCall(Call.getModule()->getOrInsertFunction(
-      "omp_get_default_device", B.getInt32Ty()));
-  Default->setDoesNotThrow();
-  return B.CreateSelect(B.CreateICmpEQ(Device, B.getInt32(~0U)), Default,
-                        Device, "device");
+  return createDeviceNumber(B, Original.getSite().getDevice());
 }
 
 void LaunchSlots::erase(unsigned Entry) {
   SmallVector<unsigned> Erased = getCaptures(Entry);
   Erased.push_back(Entry);
-  LLVMContext &Context = Site.getCall().getContext();
+  LLVMContext &Context = Original.getSite().getCall().getContext();
   Constant *Null = ConstantPointerNull::get(PointerType::getUnqual(Context));
   for (unsigned Index : Erased)
-    Entries[Index] = {Literal, Null, Null,
+    Entries[Index] = {map_type::Literal, Null, Null,
                       ConstantInt::get(Type::getInt64Ty(Context), 0)};
 }
 
 void LaunchSlots::dropParameter(unsigned Entry) {
-  if (Entries[Entry].Type & (Literal | Private))
+  // A literal keeps its value, which may say how much the kernel fills.
+  if (Entries[Entry].Type & map_type::Private)
     return erase(Entry);
   // The runtime finds a closure by its place among the parameters.
   for (unsigned Capture : getCaptures(Entry))
     erase(Capture);
-  Entries[Entry].Type &= ~Passed;
+  Entries[Entry].Type &= ~map_type::Parameter;
 }
 
 void LaunchSlots::replaceObject(unsigned Entry, Value *Address) {
@@ -201,7 +153,7 @@ void LaunchSlots::replaceObject(unsigned Entry, Value *Address) {
 }
 
 void LaunchSlots::addLiteral(Value *Bits) {
-  Entries.push_back({Passed | Literal, Bits, Bits,
+  Entries.push_back({map_type::Parameter | map_type::Literal, Bits, Bits,
                      ConstantInt::get(Bits->getType(), SlotBytes)});
 }
 
@@ -209,17 +161,19 @@ void LaunchSlots::addBytes(Value *Address, uint64_t Bytes) {
   Objects.push_back({size(), Address, Bytes});
   Value *Size =
       ConstantInt::get(Type::getInt64Ty(Address->getContext()), SlotBytes);
-  Entries.append(countSlots(Bytes), {Passed | Literal, nullptr, nullptr, Size});
+  Entries.append(countSlots(Bytes), {map_type::Parameter | map_type::Literal,
+                                     nullptr, nullptr, Size});
 }
 
 void LaunchSlots::addLookUp(Value *Address) {
   Entries.push_back(
-      {Passed | Implicit, Address, Address,
+      {map_type::Parameter | map_type::Implicit, Address, Address,
        ConstantInt::get(Type::getInt64Ty(Address->getContext()), 0)});
 }
 
 void LaunchSlots::addCopyBack(Value *Base, Value *Begin, Value *Bytes) {
-  Entries.push_back({Passed | From | Always, Base, Begin, Bytes});
+  Entries.push_back({map_type::Parameter | map_type::From | map_type::Always,
+                     Base, Begin, Bytes});
 }
 
 static Constant *createConstantArray(IRBuilderBase &B,
@@ -234,10 +188,10 @@ static Constant *createConstantArray(IRBuilderBase &B,
 }
 
 Value *LaunchSlots::createArray(IRBuilderBase &B, LaunchSite::Field Index,
-                                Value *MapEntry::*Edited) const {
+                                Value *Slot::*Edited) const {
   SmallVector<Value *> Elements;
   for (auto [Number, Entry] : enumerate(Entries))
-    Elements.push_back(Entry.*Edited || Number >= OriginalCount
+    Elements.push_back(Entry.*Edited || Number >= countOriginalEntries()
                            ? Entry.*Edited
                            : createElement(B, Index, Number));
   bool IsSizes = Index == LaunchSite::SizesField;
@@ -254,9 +208,8 @@ Value *LaunchSlots::createArray(IRBuilderBase &B, LaunchSite::Field Index,
   }
 
   Type *Ty = IsSizes ? static_cast<Type *>(B.getInt64Ty()) : B.getPtrTy();
-  BasicBlock &Start = B.GetInsertBlock()->getParent()->getEntryBlock();
-  Value *Array = IRBuilder<>(&Start, Start.begin())
-                     .CreateAlloca(ArrayType::get(Ty, size()), nullptr,
+  Value *Array = createEntryAlloca(*B.GetInsertBlock()->getParent(),
+                                   ArrayType::get(Ty, size()),
                                    IsSizes ? "sizes" : "slots");
   auto GetElement = [&](unsigned Number) {
     return B.CreateConstInBoundsGEP1_64(Ty, Array, Number);
@@ -279,19 +232,20 @@ void LaunchSlots::write(IRBuilderBase &B) const {
   Value *OldNames = getArray(LaunchSite::NamesField);
   for (auto [Number, Entry] : enumerate(Entries)) {
     Types.push_back(B.getInt64(Entry.Type));
-    const Constant *Name =
-        Number < OriginalCount ? getConstantElement(OldNames, Number) : nullptr;
+    const Constant *Name = Number < countOriginalEntries()
+                               ? getConstantElement(OldNames, Number)
+                               : nullptr;
     Names.push_back(Name ? const_cast<Constant *>(Name)
                          : Constant::getNullValue(B.getPtrTy()));
   }
   std::pair<LaunchSite::Field, Value *> Fields[] = {
       {LaunchSite::CountField, B.getInt32(size())},
       {LaunchSite::BasesField,
-       createArray(B, LaunchSite::BasesField, &MapEntry::Base)},
+       createArray(B, LaunchSite::BasesField, &Slot::Base)},
       {LaunchSite::PointersField,
-       createArray(B, LaunchSite::PointersField, &MapEntry::Pointer)},
+       createArray(B, LaunchSite::PointersField, &Slot::Pointer)},
       {LaunchSite::SizesField,
-       createArray(B, LaunchSite::SizesField, &MapEntry::Size)},
+       createArray(B, LaunchSite::SizesField, &Slot::Size)},
       {LaunchSite::TypesField,
        createConstantArray(B, Types, ".offload_maptypes")},
       {LaunchSite::NamesField,
@@ -300,10 +254,5 @@ void LaunchSlots::write(IRBuilderBase &B) const {
            : createConstantArray(B, Names, ".offload_mapnames")}};
   for (auto [Index, Array] : Fields)
     Stores[Index]->setOperand(0, Array);
-
-  SmallVector<std::string> Parameters(OriginalCount, "0");
-  for (auto [Number, Entry] : enumerate(Feeds))
-    Parameters[Entry] = std::to_string(Number + 1);
-  Site.getCall().addFnAttr(Attribute::get(B.getContext(), ParametersAttribute,
-                                          join(Parameters, ",")));
+  Original.markEdited();
 }

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// A launch lists what it maps and passes in parallel arrays. This is a view of
-/// them that can be edited, and written back as longer arrays of the same form.
+/// Edits the arrays that `LaunchMaps` reads, as the front end leaves them, and
+/// writes them back as longer arrays of the same form.
 ///
 /// Entries keep their places, so that members still find their parents: one
 /// that is no longer needed becomes a literal that is no parameter, which the
@@ -19,7 +19,7 @@
 #ifndef SLIPSTREAM_OPENMP_LAUNCHSLOTS_H
 #define SLIPSTREAM_OPENMP_LAUNCHSLOTS_H
 
-#include "OpenMP/Launch.h"
+#include "OpenMP/Maps.h"
 
 namespace slipstream {
 
@@ -41,7 +41,7 @@ public:
   };
 
   unsigned size() const { return Entries.size(); }
-  unsigned countOriginalEntries() const { return OriginalCount; }
+  unsigned countOriginalEntries() const { return Original.entries().size(); }
   /// That includes the runtime's own, number 0, which has no entry.
   unsigned countParameters() const { return Feeds.size() + 1; }
   unsigned getEntry(unsigned Parameter) const { return Feeds[Parameter - 1]; }
@@ -49,19 +49,21 @@ public:
   /// The entries that have the runtime translate what a closure captures.
   llvm::SmallVector<unsigned> getCaptures(unsigned Closure) const;
   /// Whether the call may return before the kernel has ended.
-  bool mayNotWait() const { return MayNotWait; }
+  bool mayNotWait() const { return Original.mayNotWait(); }
 
   /// What the launch's block stores in the entry, or null if it is elsewhere.
   llvm::StoreInst *findBaseStore(unsigned Entry) const;
   llvm::StoreInst *findPointerStore(unsigned Entry) const;
-  std::optional<uint64_t> findSize(unsigned Entry) const;
+  std::optional<uint64_t> findSize(unsigned Entry) const {
+    return Original.entries()[Entry].getConstantSize();
+  }
   /// The arrays of bases and of pointers.
   std::array<const llvm::Value *, 2> getArrays() const;
 
   /// Each reads the original entry. A literal is in the bits of its base.
   llvm::Value *createBase(llvm::IRBuilderBase &B, unsigned Entry) const;
   llvm::Value *createPointer(llvm::IRBuilderBase &B, unsigned Entry) const;
-  /// The i32 number of the launch's device.
+  /// The i64 number of the launch's device.
   llvm::Value *createDevice(llvm::IRBuilderBase &B) const;
 
   /// The kernel no longer gets the entry, but what it maps is still mapped.
@@ -84,7 +86,7 @@ public:
   void write(llvm::IRBuilderBase &B) const;
 
 private:
-  struct MapEntry {
+  struct Slot {
     uint64_t Type;
     /// Null where the original's stays, or the bytes of an object go.
     llvm::Value *Base = nullptr, *Pointer = nullptr, *Size = nullptr;
@@ -95,24 +97,22 @@ private:
     uint64_t Bytes;
   };
 
-  explicit LaunchSlots(const LaunchSite &Site) : Site(Site) {}
+  explicit LaunchSlots(const LaunchMaps &Original) : Original(Original) {}
   llvm::Value *getArray(LaunchSite::Field Index) const;
   llvm::StoreInst *findElementStore(LaunchSite::Field Index,
                                     unsigned Entry) const;
   llvm::Value *createElement(llvm::IRBuilderBase &B, LaunchSite::Field Index,
                              unsigned Entry) const;
   llvm::Value *createArray(llvm::IRBuilderBase &B, LaunchSite::Field Index,
-                           llvm::Value *MapEntry::*Edited) const;
+                           llvm::Value *Slot::*Edited) const;
 
-  LaunchSite Site;
-  /// What the front end stores in each field, up to the flags.
-  std::array<llvm::StoreInst *, LaunchSite::FlagsField + 1> Stores = {};
-  llvm::SmallVector<MapEntry> Entries;
-  unsigned OriginalCount = 0;
+  LaunchMaps Original;
+  /// What the front end stores in each field, up to the names.
+  std::array<llvm::StoreInst *, LaunchSite::NamesField + 1> Stores = {};
+  llvm::SmallVector<Slot> Entries;
   /// The entry of each original parameter after the first.
   llvm::SmallVector<unsigned> Feeds;
   llvm::SmallVector<CopiedBytes, 1> Objects;
-  bool MayNotWait = false;
 };
 
 } // namespace slipstream

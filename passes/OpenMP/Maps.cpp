@@ -5,6 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP/Maps.h"
+#include "OpenMP/Signature.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -18,11 +21,7 @@ using namespace llvm::PatternMatch;
 using namespace slipstream;
 using map_type::Flags;
 
-static constexpr unsigned DeviceOperand = 1, ArgumentsOperand = 5;
-/// In bytes, in version 3 of the runtime's kernel arguments.
-static constexpr int64_t CountOffset = 4, BasesOffset = 8, BeginsOffset = 16,
-                         SizesOffset = 24, TypesOffset = 32, NamesOffset = 40,
-                         MappersOffset = 48, FlagsOffset = 64, SlotSize = 8;
+static constexpr StringLiteral ParametersAttribute = "slipstream-parameters";
 /// LLVM 19 has no name for it.
 static constexpr uint64_t AttachFlag = 0x4000;
 static constexpr unsigned ParentShift = 48;
@@ -31,7 +30,8 @@ namespace {
 /// All that is ever written to a local, by offset.
 class Contents {
 public:
-  explicit Contents(Value *Object) {
+  explicit Contents(Value *Address) {
+    Value *Object = Address ? Address->stripPointerCasts() : nullptr;
     if (auto *Local = dyn_cast_or_null<AllocaInst>(Object)) {
       DL = &Local->getDataLayout();
       IsKnown = collect(*Local, 0);
@@ -76,7 +76,7 @@ private:
         auto [Slot, IsNew] = Stored.try_emplace(Offset, V);
         if (Slot->second != V)
           Slot->second = nullptr;
-        return DL->getTypeStoreSize(V->getType()) <= SlotSize ||
+        return DL->getTypeStoreSize(V->getType()) <= SlotBytes ||
                V->getType()->isArrayTy();
       }
       if (auto *Clear = dyn_cast<MemSetInst>(U))
@@ -93,6 +93,11 @@ private:
   bool IsKnown = false, IsCleared = false;
 };
 } // namespace
+
+std::optional<uint64_t> MapEntry::getConstantSize() const {
+  const auto *Bytes = dyn_cast_or_null<ConstantInt>(Size);
+  return Bytes ? std::optional(Bytes->getZExtValue()) : std::nullopt;
+}
 
 static StringRef getPeculiarity(uint64_t Type, bool HasMembers) {
   auto Has = [&](Flags Flag) { return Type & to_underlying(Flag); };
@@ -148,7 +153,7 @@ static bool readEntries(const ConstantInt &Count, Value *BeginArray,
   DenseSet<uint64_t> Parents;
   unsigned Parameter = 0;
   for (uint64_t I = 0; I != Count.getZExtValue(); ++I) {
-    int64_t Offset = static_cast<int64_t>(I) * SlotSize;
+    auto Offset = static_cast<int64_t>(I * SlotBytes);
     auto *Type = dyn_cast_or_null<ConstantInt>(Types.get(Offset, I64));
     if (!Type || !isFamiliar(Type->getZExtValue()))
       return false;
@@ -158,8 +163,7 @@ static bool readEntries(const ConstantInt &Count, Value *BeginArray,
     if (Entry.Type & map_type::Parameter)
       Entry.Parameter = ++Parameter;
     Entry.Begin = Begins.get(Offset, Ptr);
-    if (auto *Size = dyn_cast_or_null<ConstantInt>(Sizes.get(Offset, I64)))
-      Entry.Size = Size->getZExtValue();
+    Entry.Size = Sizes.get(Offset, I64);
     // It reads ";name;file;line;column;;".
     if (Value *Name = Names.get(Offset, Ptr);
         Name && getConstantStringInfo(Name, Entry.Name))
@@ -170,24 +174,26 @@ static bool readEntries(const ConstantInt &Count, Value *BeginArray,
   return true;
 }
 
-SmallVector<MapEntry> slipstream::getCopiedEntries(const CallBase &Call) {
-  enum {
-    CountOperand = 2,
-    BeginsOperand = 4,
-    SizesOperand,
-    TypesOperand,
-    NamesOperand
-  };
-  StringRef Name = Call.getCalledOperand()->getName();
+/// Fails unless \p Call belongs to a data construct without a mapper.
+static std::optional<SmallVector<MapEntry>>
+readDataEntries(const CallBase &Call) {
+  enum { Count = 2, Begins = 4, Sizes, Types, Names, Mappers };
   SmallVector<MapEntry> Entries;
-  if (!Name.starts_with("__tgt_target_data_") ||
-      Call.arg_size() <= NamesOperand)
-    return Entries;
-  if (auto *Count = dyn_cast<ConstantInt>(Call.getArgOperand(CountOperand)))
-    readEntries(*Count, Call.getArgOperand(BeginsOperand),
-                Call.getArgOperand(SizesOperand),
-                Call.getArgOperand(TypesOperand),
-                Call.getArgOperand(NamesOperand), Entries);
+  if (!Call.getCalledOperand()->getName().starts_with("__tgt_target_data_") ||
+      Call.arg_size() <= Mappers ||
+      !isa<ConstantInt>(Call.getArgOperand(Count)) ||
+      !isa<ConstantPointerNull>(Call.getArgOperand(Mappers)) ||
+      !readEntries(*cast<ConstantInt>(Call.getArgOperand(Count)),
+                   Call.getArgOperand(Begins), Call.getArgOperand(Sizes),
+                   Call.getArgOperand(Types), Call.getArgOperand(Names),
+                   Entries))
+    return std::nullopt;
+  return Entries;
+}
+
+SmallVector<MapEntry> slipstream::getCopiedEntries(const CallBase &Call) {
+  StringRef Name = Call.getCalledOperand()->getName();
+  auto Entries = readDataEntries(Call).value_or(SmallVector<MapEntry>());
   // Both ends of a `target data` have all its entries.
   erase_if(Entries, [&](const MapEntry &Entry) {
     bool IsSent = Entry.Type & map_type::To;
@@ -196,42 +202,83 @@ SmallVector<MapEntry> slipstream::getCopiedEntries(const CallBase &Call) {
   return Entries;
 }
 
-std::optional<LaunchMaps> LaunchMaps::read(CallBase &Launch) {
-  if (!isa<CallInst>(Launch) ||
-      Launch.getDataLayout().getPointerSize() != SlotSize)
+std::optional<SmallVector<MapEntry>>
+slipstream::getUpdatedEntries(const CallBase &Call) {
+  if (Call.getCalledOperand()->getName() != "__tgt_target_data_update_mapper")
     return std::nullopt;
-  IRBuilder<> B(Launch.getContext());
-  Type *I64 = B.getInt64Ty(), *Ptr = B.getPtrTy();
-  LaunchMaps Maps;
-  Maps.Call = &Launch;
-  Contents Fields(Maps.getArguments());
-  auto *Count =
-      dyn_cast_or_null<ConstantInt>(Fields.get(CountOffset, B.getInt32Ty()));
-  Value *LaunchFlags = Fields.get(FlagsOffset, I64);
-  Value *Mappers = Fields.get(MappersOffset, Ptr);
-  if (!Count || !LaunchFlags || !match(LaunchFlags, m_Zero()) || !Mappers ||
-      Maps.getDevice()->getType() != I64)
+  auto Entries = readDataEntries(Call);
+  auto IsKnown = [](const MapEntry &Entry) {
+    return Entry.Begin && Entry.Size;
+  };
+  return Entries && all_of(*Entries, IsKnown) ? Entries : std::nullopt;
+}
+
+std::optional<LaunchMaps> LaunchMaps::read(const LaunchSite &Site) {
+  IRBuilder<> B(Site.getCall().getContext());
+  if (!isa<CallInst>(Site.getCall()) ||
+      Site.getCall().getDataLayout().getPointerSize() != SlotBytes ||
+      Site.getDevice()->getType() != B.getInt64Ty())
+    return std::nullopt;
+  Contents Fields(Site.getArguments());
+  auto Get = [&](LaunchSite::Field Index) {
+    return Fields.get(
+        static_cast<int64_t>(Site.getOffset(Index)),
+        Site.getArguments()->getAllocatedType()->getStructElementType(Index));
+  };
+  auto *Count = dyn_cast_or_null<ConstantInt>(Get(LaunchSite::CountField));
+  auto *Options = dyn_cast_or_null<ConstantInt>(Get(LaunchSite::FlagsField));
+  Value *Mappers = Get(LaunchSite::MappersField);
+  LaunchMaps Maps(Site);
+  // Bit 0 is `nowait`; the others change how arguments are passed.
+  if (!Count || !Options || Options->uge(2) || !Mappers ||
+      !readEntries(*Count, Get(LaunchSite::PointersField),
+                   Get(LaunchSite::SizesField), Get(LaunchSite::TypesField),
+                   Get(LaunchSite::NamesField), Maps.Entries) ||
+      (Maps.isEdited() && !Maps.restoreParameters()))
     return std::nullopt;
   Maps.HasMapper = !isa<ConstantPointerNull>(Mappers);
-
-  if (!readEntries(*Count, Fields.get(BeginsOffset, Ptr),
-                   Fields.get(SizesOffset, Ptr), Fields.get(TypesOffset, Ptr),
-                   Fields.get(NamesOffset, Ptr), Maps.Entries))
-    return std::nullopt;
+  Maps.MayNotWait = Options->isOne();
   return Maps;
 }
 
-Value *LaunchMaps::getDevice() const {
-  return Call->getArgOperand(DeviceOperand);
+bool LaunchMaps::isEdited() const {
+  return Site.getCall().hasFnAttr(ParametersAttribute);
 }
 
-Value *LaunchMaps::getArguments() const {
-  return Call->getArgOperand(ArgumentsOperand);
+void LaunchMaps::markEdited() const {
+  auto Print = [](const MapEntry &Entry) { return utostr(Entry.Parameter); };
+  CallBase &Call = Site.getCall();
+  Call.addFnAttr(Attribute::get(Call.getContext(), ParametersAttribute,
+                                join(map_to_vector(Entries, Print), ",")));
+}
+
+bool LaunchMaps::restoreParameters() {
+  StringRef Rest =
+      Site.getCall().getFnAttr(ParametersAttribute).getValueAsString();
+  for (MapEntry &Entry : Entries) {
+    Entry.Parameter = 0;
+    Entry.IsAdded = Rest.empty();
+    if (!Entry.IsAdded && Rest.consumeInteger(10, Entry.Parameter))
+      return false;
+    Rest.consume_front(",");
+  }
+  return Rest.empty();
+}
+
+Value *LaunchMaps::createLiteralLoad(IRBuilderBase &B, unsigned Index) const {
+  for (auto [I, Entry] : enumerate(Entries))
+    if (Index && Entry.Parameter == Index && Entry.Kind == MapEntry::Literal) {
+      Value *Slots = B.CreateLoad(
+          B.getPtrTy(), Site.createField(B, LaunchSite::PointersField));
+      return B.CreateLoad(B.getInt64Ty(),
+                          B.CreateConstInBoundsGEP1_64(B.getPtrTy(), Slots, I));
+    }
+  return nullptr;
 }
 
 SmallVector<BasicBlock *, 1> LaunchMaps::getFallbacks() const {
   SmallVector<BasicBlock *, 1> Fallbacks;
-  for (User *U : Call->users()) {
+  for (User *U : Site.getCall().users()) {
     auto *Test = dyn_cast<ICmpInst>(U);
     if (!Test || !Test->isEquality() || !match(Test->getOperand(1), m_Zero()))
       continue;
@@ -244,24 +291,21 @@ SmallVector<BasicBlock *, 1> LaunchMaps::getFallbacks() const {
   return Fallbacks;
 }
 
-static Value *createField(IRBuilderBase &B, Value *Arguments, int64_t Offset) {
-  return B.CreateInBoundsPtrAdd(Arguments, B.getInt64(Offset));
-}
-
 void LaunchMaps::createTypesStore(IRBuilderBase &B, Value *Types) const {
-  B.CreateStore(Types, createField(B, getArguments(), TypesOffset));
+  B.CreateStore(Types, Site.createField(B, LaunchSite::TypesField));
 }
 
 MapArrays::MapArrays(IRBuilderBase &B, Value *Arguments) : B(B) {
-  auto Load = [&](Type *Ty, int64_t Offset, StringRef Name) {
-    return B.CreateLoad(Ty, createField(B, Arguments, Offset), Name);
+  StructType *Ty = LaunchSite::getArgumentsType(B.getContext());
+  auto Load = [&](LaunchSite::Field Index, StringRef Name) {
+    return B.CreateLoad(Ty->getElementType(Index),
+                        B.CreateStructGEP(Ty, Arguments, Index), Name);
   };
-  Count =
-      B.CreateZExt(Load(B.getInt32Ty(), CountOffset, "count"), B.getInt64Ty());
-  Bases = Load(B.getPtrTy(), BasesOffset, "bases");
-  Begins = Load(B.getPtrTy(), BeginsOffset, "begins");
-  Sizes = Load(B.getPtrTy(), SizesOffset, "sizes");
-  Names = Load(B.getPtrTy(), NamesOffset, "names");
+  Count = B.CreateZExt(Load(LaunchSite::CountField, "count"), B.getInt64Ty());
+  Bases = Load(LaunchSite::BasesField, "bases");
+  Begins = Load(LaunchSite::PointersField, "begins");
+  Sizes = Load(LaunchSite::SizesField, "sizes");
+  Names = Load(LaunchSite::NamesField, "names");
 }
 
 /// The unused bytes of a literal are undefined.
@@ -287,23 +331,14 @@ Value *MapArrays::createNames(Value *Index) const {
   return B.CreateSelect(B.CreateIsNull(Names), Names, Own);
 }
 
-static bool isLaunchArguments(const Value &Local) {
-  return any_of(Local.uses(), [](const Use &U) {
-    const auto *Call = dyn_cast<CallBase>(U.getUser());
-    return Call && U.getOperandNo() == ArgumentsOperand &&
-           Call->getCalledOperand()->getName() == "__tgt_target_kernel";
-  });
-}
-
 bool slipstream::describesLaunch(const AllocaInst &Local) {
-  return isLaunchArguments(Local) || any_of(Local.users(), [&](const User *U) {
-           const auto *Store = dyn_cast<StoreInst>(U);
-           if (!Store || Store->getValueOperand() != &Local)
-             return false;
-           const Value *Holder =
-               getUnderlyingObject(Store->getPointerOperand());
-           return isa<AllocaInst>(Holder) && isLaunchArguments(*Holder);
-         });
+  auto IsListed = [&](const User *U) {
+    const auto *Store = dyn_cast<StoreInst>(U);
+    return Store && Store->getValueOperand() == &Local &&
+           LaunchSite::isArguments(
+               *getUnderlyingObject(Store->getPointerOperand()));
+  };
+  return LaunchSite::isArguments(Local) || any_of(Local.users(), IsListed);
 }
 
 bool slipstream::startsTasks(const Module &M) {

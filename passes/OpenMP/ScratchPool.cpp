@@ -5,14 +5,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP/ScratchPool.h"
+#include "OpenMP/DataCalls.h"
+#include "OpenMP/Maps.h"
 #include "OpenMP/Signature.h"
-#include "llvm/Frontend/OpenMP/OMPConstants.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace slipstream;
 
 static constexpr StringLiteral ClaimName = "slipstream.claim.scratch";
+static constexpr StringLiteral BookkeepingAttribute = "slipstream-scratch";
 
 /// A piece starts with these 8-byte fields, which are not mapped. Only the
 /// last two change once it is in the list.
@@ -23,33 +26,20 @@ static Value *getField(IRBuilderBase &B, Value *Piece, PieceField Field) {
   return B.CreateConstInBoundsGEP1_64(B.getInt64Ty(), Piece, Field);
 }
 
-static CallInst *callRoutine(IRBuilderBase &B, StringRef Name, Type *Result,
-                             ArrayRef<Value *> Arguments) {
-  SmallVector<Type *> Types;
-  for (Value *Argument : Arguments)
-    Types.push_back(Argument->getType());
-  CallInst *Call =
-      B.CreateCall(B.GetInsertBlock()->getModule()->getOrInsertFunction(
-                       Name, FunctionType::get(Result, Types, false)),
-                   Arguments);
-  Call->setDoesNotThrow();
-  return Call;
+static void markBookkeeping(CallInst &Call) {
+  Call.addFnAttr(Attribute::get(Call.getContext(), BookkeepingAttribute));
 }
 
-static void createEnterData(IRBuilderBase &B, Value *Device, Value *Begin,
-                            Value *Bytes, omp::OpenMPOffloadMappingFlags How) {
-  auto AsArray = [&](Value *Element) {
-    BasicBlock &Start = B.GetInsertBlock()->getParent()->getEntryBlock();
-    Value *Array =
-        IRBuilder<>(&Start, Start.begin()).CreateAlloca(Element->getType());
-    B.CreateStore(Element, Array);
-    return Array;
-  };
-  Value *Null = Constant::getNullValue(B.getPtrTy());
-  callRoutine(B, "__tgt_target_data_begin_mapper", B.getVoidTy(),
-              {Null, Device, B.getInt32(1), AsArray(Begin), AsArray(Begin),
-               AsArray(Bytes), AsArray(B.getInt64(to_underlying(How))), Null,
-               Null});
+bool slipstream::isScratchBookkeeping(const Instruction &I) {
+  SmallVector<const Value *> Sources;
+  if (const Value *Address = getLoadStorePointerOperand(&I))
+    getUnderlyingObjects(Address, Sources);
+  else
+    Sources.push_back(&I);
+  return !Sources.empty() && all_of(Sources, [](const Value *Source) {
+    const auto *Call = dyn_cast<CallInst>(Source);
+    return Call && Call->hasFnAttr(BookkeepingAttribute);
+  });
 }
 
 /// Returns a new piece, which is claimed and has its counters cleared.
@@ -70,13 +60,14 @@ static Value *createPiece(IRBuilderBase &B, Value *Device, Value *Bytes) {
   B.CreateStore(Device, getField(B, Piece, OnDevice));
   B.CreateStore(Bytes, getField(B, Piece, Capacity));
   B.CreateStore(B.getInt64(1), getField(B, Piece, IsClaimed));
-  using Flags = omp::OpenMPOffloadMappingFlags;
-  Value *Space = B.CreatePtrAdd(Piece, B.getInt64(HeaderBytes));
+  Value *Space = B.CreatePtrToInt(
+      B.CreatePtrAdd(Piece, B.getInt64(HeaderBytes)), B.getInt64Ty());
   // `close` gives it device memory under unified shared memory too.
-  createEnterData(B, Device, Space, Bytes, Flags::OMP_MAP_CLOSE);
-  createEnterData(B, Device, Space, B.getInt64(2 * Scratch::CounterBytes),
-                  static_cast<Flags>(to_underlying(Flags::OMP_MAP_TO) |
-                                     to_underlying(Flags::OMP_MAP_ALWAYS)));
+  createDataCall(B, DataAction::Enter, Device, Space, Bytes,
+                 B.getInt64(map_type::Close));
+  createDataCall(B, DataAction::Enter, Device, Space,
+                 B.getInt64(2 * Scratch::CounterBytes),
+                 B.getInt64(map_type::To | map_type::Always));
   return Piece;
 }
 
@@ -151,9 +142,9 @@ static Function *createClaimFunction(Module &M) {
 ScratchClaim::ScratchClaim(IRBuilderBase &B, Value *Device, uint64_t Bytes) {
   Module &M = *B.GetInsertBlock()->getModule();
   Function *Claim = M.getFunction(ClaimName);
-  Piece = B.CreateCall(
-      Claim ? Claim : createClaimFunction(M),
-      {B.CreateSExt(Device, B.getInt64Ty()), B.getInt64(Bytes)}, "scratch");
+  Piece = B.CreateCall(Claim ? Claim : createClaimFunction(M),
+                       {Device, B.getInt64(Bytes)}, "scratch");
+  markBookkeeping(*Piece);
 }
 
 Value *ScratchClaim::createAddress(IRBuilderBase &B, uint64_t Offset) const {
@@ -172,12 +163,14 @@ void ScratchClaim::createRelease(IRBuilderBase &B, Value *HasRun) const {
       ->setAtomic(AtomicOrdering::Release);
 }
 
-Value *slipstream::createIsPresent(IRBuilderBase &B, Value *Address,
-                                   Value *Device) {
+Value *slipstream::createMayBePresent(IRBuilderBase &B, Value *Address,
+                                      Value *Device) {
   // Without offloading any number is allowed, but only the host's can be asked.
-  Device = B.CreateBinaryIntrinsic(
-      Intrinsic::umin, Device,
-      callRoutine(B, "omp_get_num_devices", B.getInt32Ty(), {}));
-  return B.CreateIsNotNull(callRoutine(B, "omp_target_is_present",
-                                       B.getInt32Ty(), {Address, Device}));
+  Value *Count = createDeviceCount(B);
+  Value *IsPresent = createIsPresent(
+      B, B.CreateBinaryIntrinsic(Intrinsic::umin, Device, Count),
+      B.CreatePtrToInt(Address, B.getInt64Ty()));
+  for (Value *Answer : {Count, IsPresent})
+    markBookkeeping(*cast<CallInst>(cast<User>(Answer)->getOperand(0)));
+  return IsPresent;
 }

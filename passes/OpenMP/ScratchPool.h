@@ -25,7 +25,7 @@ namespace slipstream {
 
 class ScratchClaim {
 public:
-  /// Claims at least \p Bytes on \p Device, an i32.
+  /// Claims at least \p Bytes on \p Device, an i64.
   ScratchClaim(llvm::IRBuilderBase &B, llvm::Value *Device, uint64_t Bytes);
 
   /// The host's address of the byte at \p Offset.
@@ -36,12 +36,17 @@ public:
   void createRelease(llvm::IRBuilderBase &B, llvm::Value *HasRun) const;
 
 private:
-  llvm::Value *Piece;
+  llvm::CallInst *Piece;
 };
 
-/// An i1 that tells whether \p Address is mapped on \p Device, an i32.
-llvm::Value *createIsPresent(llvm::IRBuilderBase &B, llvm::Value *Address,
-                             llvm::Value *Device);
+/// An i1: whether a variable has to stay out of scratch space, because its
+/// \p Address is mapped on \p Device. A false alarm does no harm.
+llvm::Value *createMayBePresent(llvm::IRBuilderBase &B, llvm::Value *Address,
+                                llvm::Value *Device);
+
+/// Whether \p I comes from one of the above. It then touches none of the
+/// program's memory, and the program cannot rely on the order that it makes.
+bool isScratchBookkeeping(const llvm::Instruction &I);
 
 } // namespace slipstream
 

@@ -13,8 +13,8 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr int64_t Version = 1;
-static constexpr StringLiteral SymbolPrefix = "__slipstream_uses_";
+static constexpr int64_t UsesVersion = 1;
+static constexpr StringLiteral UsesPrefix = "__slipstream_uses_";
 
 static json::Value printKernel(const KernelUses &Uses) {
   json::Array Parameters;
@@ -22,6 +22,8 @@ static json::Value printKernel(const KernelUses &Uses) {
     if (Use.Fills)
       Parameters.push_back(json::Object{{"bytes", Use.Fills->Bytes},
                                         {"count", Use.Fills->CountParameter}});
+    else if (Use.Leaks)
+      Parameters.push_back("leaked");
     else
       Parameters.push_back(std::string(Use.Reads ? "r" : "") +
                            (Use.Writes ? "w" : ""));
@@ -33,7 +35,7 @@ std::string slipstream::printUses(const UseSummary &Summary) {
   for (const auto &[Symbol, Uses] : Summary)
     Kernels[Symbol] = printKernel(Uses);
   return formatv("{0}",
-                 json::Value(json::Object{{"version", Version},
+                 json::Value(json::Object{{"version", UsesVersion},
                                           {"uses", std::move(Kernels)}}));
 }
 
@@ -50,6 +52,9 @@ static std::optional<ParameterUse> parseUse(const json::Value &Value,
   }
   StringRef Letters = Value.getAsString().value_or("?");
   ParameterUse Use;
+  Use.Leaks = Letters == "leaked";
+  if (Use.Leaks)
+    return Use;
   Use.Reads = Letters.consume_front("r");
   Use.Writes = Letters.consume_front("w");
   return Letters.empty() ? std::optional(Use) : std::nullopt;
@@ -61,8 +66,9 @@ Expected<UseSummary> slipstream::parseUses(StringRef Text) {
     return Whole.takeError();
   const json::Object *Fields = Whole->getAsObject();
   const json::Object *Kernels = Fields ? Fields->getObject("uses") : nullptr;
-  if (!Kernels || Fields->getInteger("version") != Version)
-    return createStringError("it lists no uses of version " + Twine(Version));
+  if (!Kernels || Fields->getInteger("version") != UsesVersion)
+    return createStringError("it lists no uses of version " +
+                             Twine(UsesVersion));
   UseSummary Summary;
   for (const auto &[Symbol, Value] : *Kernels) {
     const json::Array *Parameters = Value.getAsArray();
@@ -78,16 +84,16 @@ Expected<UseSummary> slipstream::parseUses(StringRef Text) {
 }
 
 uint32_t slipstream::hashUses(const KernelUses &Uses) {
-  std::string Text = formatv("{0} {1}", Version, printKernel(Uses));
+  std::string Text = formatv("{0} {1}", UsesVersion, printKernel(Uses));
   return static_cast<uint32_t>(xxh3_64bits(Text)) >> 1 | 1;
 }
 
 bool slipstream::hasPublishedUses(const Module &Device) {
-  return !getPublishedText(Device, SymbolPrefix).empty();
+  return !getPublishedText(Device, UsesPrefix).empty();
 }
 
 void slipstream::publishUses(Module &Device, const UseSummary &Summary) {
-  publishText(Device, SymbolPrefix, printUses(Summary));
+  publishText(Device, UsesPrefix, printUses(Summary));
 }
 
 static UseSummary join(const UseSummary &A, const UseSummary &B) {
@@ -99,7 +105,8 @@ static UseSummary join(const UseSummary &A, const UseSummary &B) {
     for (auto [Use, Other] : zip(Uses, Mine)) {
       Use.Reads |= Other.Reads;
       Use.Writes |= Other.Writes;
-      if (!(Use.Fills == Other.Fills))
+      Use.Leaks |= Other.Leaks;
+      if (Use.Fills != Other.Fills)
         Use.Fills.reset();
     }
     Joined[Symbol] = std::move(Uses);
@@ -108,7 +115,7 @@ static UseSummary join(const UseSummary &A, const UseSummary &B) {
 }
 
 Expected<UseSummary> slipstream::readUses(const Module &Host) {
-  auto Texts = readTexts(Host, SymbolPrefix);
+  auto Texts = readTexts(Host, UsesPrefix);
   if (!Texts)
     return Texts.takeError();
   std::optional<UseSummary> Common;

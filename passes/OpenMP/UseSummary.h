@@ -34,9 +34,7 @@ struct Fill {
   unsigned CountParameter = 0;
   uint32_t Bytes = 0;
 
-  bool operator==(const Fill &Other) const {
-    return CountParameter == Other.CountParameter && Bytes == Other.Bytes;
-  }
+  bool operator==(const Fill &) const = default;
 };
 
 /// What may happen through one parameter, by way of any pointer based on it.
@@ -44,6 +42,8 @@ struct ParameterUse {
   bool Reads = true, Writes = true;
   /// Only set if it does not read.
   std::optional<Fill> Fills;
+  /// It only counts as read and written, because the pointer goes out of view.
+  bool Leaks = false;
 };
 
 /// By parameter, the runtime's own included.

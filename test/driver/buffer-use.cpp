@@ -4,6 +4,9 @@
 // RUN: %device-ir --offload-arch=gfx90a %{print}
 // RUN: %device-ir -fopenmp-targets=x86_64-pc-linux-gnu -fno-exceptions %{print}
 
+// RUN: %device-ir --offload-arch=sm_90 -O2 -Xclang -disable-llvm-passes %s | %opt -passes=slip-describe-buffers -S | FileCheck %s --check-prefix=PINNED
+// PINNED: define internal {{.*}}@_Z4peekILi0EEiPi(
+
 #pragma omp declare target
 void elsewhere(int *);
 int *Saved;
@@ -62,6 +65,22 @@ void leaks(int *passed, int *stored, int *counted, int *recursive,
     length(recursive);
     if (tested)
       Saved = nullptr;
+  }
+}
+
+// Another file's copy may replace all but the first.
+template <int> int peek(int *p) { return *p; }
+template int peek<1>(int *);
+__attribute__((weak)) int peekWeakly(int *p) { return *p; }
+
+// CHECK-LABEL: kernel replaceable:{{.*}}
+// CHECK-NEXT: parameter 1: read
+// CHECK-COUNT-3: parameter {{.}}: leaked
+void replaceable(int *pinned, int *instantiated, int *weak, int *addressed) {
+#pragma omp target
+  {
+    peek<0>(pinned), peek<1>(instantiated), peekWeakly(weak);
+    peek<2>(addressed), elsewhere((int *)&peek<2>);
   }
 }
 

@@ -9,6 +9,8 @@
 // RUN: opt -S %t.bc -o %t.before
 // RUN: %opt -passes=slip-reduce-transfers -S %t.bc | diff %t.before -
 
+// RUN: %{host} -fopenmp-targets=x86_64-pc-linux-gnu -DTASKS 2>&1 | FileCheck %s --check-prefix=TASKS --implicit-check-not="never writes"
+
 // Without the images, nothing is known of kernels, but data can still stay.
 // RUN: %{host} --offload-arch=sm_90 --offload-host-only 2>&1 | FileCheck %s --check-prefix=BLIND --implicit-check-not="never writes"
 // BLIND: [KeptOnDevice]
@@ -27,6 +29,25 @@ void narrowed(int n, int *in, int *out, int *spare) {
   for (int i = 0; i < n; i++)
     out[i] = in[i];
 }
+
+void lend(int *);
+#pragma omp declare target to(lend)
+
+void lent(int n, int *a) {
+  // CHECK: 'a[:n]' is copied as written for kernel 'lent:{{.*}}', because the kernel lets its address out of view [WholeMap]
+#pragma omp target map(a[ : n])
+  lend(a);
+}
+
+#ifdef TASKS
+// TASKS: all is copied as written for kernel 'deferred:{{.*}}', because it has 'nowait' [WholeMap]
+// TASKS: 'in[:n]' is copied as written {{.*}} because this file starts tasks or threads that may write it meanwhile [WholeMap]
+// TASKS: because its maps have a mapper [WholeMap]
+void deferred(int n, int *a) {
+#pragma omp target map(a[ : n]) nowait
+  a[0]++;
+}
+#endif
 
 __attribute__((noinline)) static void bump(int n, int *a) {
 #pragma omp target map(a[ : n])
@@ -69,7 +90,12 @@ void opaque(int n, int *a, int *indices, int *other, _Atomic int *flag) {
       other[indices[i]] = step;
   }
   for (int step = 0; step < n; step++) {
-    // CHECK: after the host's 'target update' at line [[#@LINE+3]] [TransferInLoop]
+    // CHECK: after the host's 'target data' at line [[#@LINE+3]] [TransferInLoop]
+    // CHECK: 'other[:n]' is still copied in this loop, because 'target data' stays where it is written [TransferInLoop]
+    bump(n, a);
+#pragma omp target enter data map(to : other[ : n])
+  }
+  for (int step = 0; step < n; step++) {
     // CHECK: 'other[:n]' is still copied in this loop, because 'target update' stays where it is written [TransferInLoop]
     bump(n, a);
 #pragma omp target update to(other[ : n])

@@ -68,6 +68,7 @@ done:
 }
 
 ; CHECK-LABEL: define void @run(
+; THROWS-SAME: personality ptr @__gcc_personality_v0
 ; CHECK: %residents = alloca
 ; CHECK: loop:
 ; CHECK: call void @step.resident(ptr %a, ptr %residents)

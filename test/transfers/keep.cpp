@@ -178,6 +178,20 @@ NOINLINE static void writesElsewhere() {
   CHECK(a[n - 1] == n - 1 + Steps && a[n] == n - Steps);
 }
 
+// CHECK: updatesAnother: 21 in, 1 out
+NOINLINE static void updatesAnother() {
+  int n = Size, *a = ramp(n), *input = ramp(n);
+#pragma omp target enter data map(alloc : input[ : n])
+  for (int step = 0; step < Steps; step++) {
+    input[0] = step;
+#pragma omp target update to(input[ : n])
+#pragma omp target map(a[ : n])
+    a[0] += input[0];
+  }
+#pragma omp target exit data map(delete : input[ : n])
+  CHECK(a[0] == Steps * (Steps - 1) / 2);
+}
+
 static int *Watched;
 static void (*volatile Peek)(int) = [](int step) {
   CHECK(*Watched == step + 1);
@@ -200,6 +214,6 @@ int main() {
   RUN(neighbours), RUN(swapped), RUN(arguments), RUN(aliased), RUN(noTrips);
   RUN(vectors), RUN(growing), RUN(members), RUN(residual), RUN(progress);
   RUN(readsAtTimes), RUN(readsOneElement), RUN(writesAtTimes);
-  RUN(writesElsewhere), RUN(callsAtTimes);
+  RUN(writesElsewhere), RUN(updatesAnother), RUN(callsAtTimes);
   return ok();
 }

@@ -226,10 +226,33 @@ NOINLINE static void text() {
   CHECK(!strcmp(line, "<abc>"));
 }
 
+// Without the plugin, neither finds the buffer present.
+NOINLINE static void updates() {
+  int n = Size, *a = ramp(n);
+  for (int step = 0; step < 3; step++) {
+    BUMP("omp target map(a[:n])");
+#pragma omp target update to(a[1 : n / 2])
+    BUMP("omp target map(a[:n])");
+#pragma omp target update from(a[ : n]) if (step)
+  }
+  CHECK(a[1] == 7);
+}
+
+// This device can use the host's memory, as a GPU can use managed memory.
+NOINLINE static void hostAddress() {
+  int n = Size, *a = ramp(n), *same = a + Size - N;
+  for (int step = 0; step < 3; step++) {
+    BUMP("omp target map(a[:n])");
+#pragma omp target is_device_ptr(same)
+    same[0] *= 2;
+  }
+  CHECK(a[0] == 14);
+}
+
 int main() {
   RUN(alreadyPresent), RUN(partlyPresent), RUN(modifiers), RUN(overlapping);
   RUN(scribbled), RUN(privateCopy), RUN(mapper), RUN(structMembers);
   RUN(devices), RUN(deferred), RUN(earlyExits), RUN(jumps), RUN(reusedMemory);
-  RUN(recursion), RUN(text);
+  RUN(recursion), RUN(text), RUN(updates), RUN(hostAddress);
   return ok();
 }

@@ -7,8 +7,8 @@
 #include "Host/Transfers/Explain.h"
 #include "Host/Transfers/Extent.h"
 #include "OpenMP/Kernel.h"
-#include "llvm/ADT/StringExtras.h"
 #include "Support/Remarks.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -53,8 +53,30 @@ static ore::NV nameOf(const Launch &L) {
   return {"Kernel", getSourceName(L.Kernel)};
 }
 
+static void explainWholeMaps(const CallBase &Call, StringRef Kernel, const MapEntry *Only, StringRef Reason) {
+  OptimizationRemarkMissed Remark(DEBUG_TYPE, "WholeMap", getConstructPlace(Call), Call.getParent());
+  if (Only)
+    Remark << "'" << nameOf(*Only) << "' is";
+  else
+    Remark << "all is";
+  Remark << " copied as written for kernel '" << ore::NV("Kernel", getSourceName(Kernel)) << "', because " << ore::NV("Reason", Reason) << " [WholeMap]";
+  emit(Call, Remark);
+}
+
+void TransferExplainer::explainSkipped(const LaunchSite &Site) {
+  std::optional<LaunchMaps> Maps = LaunchMaps::read(Site);
+  if (!Maps)
+    explainWholeMaps(Site.getCall(), Site.getKernelSymbol(), nullptr, "its launch is unfamiliar");
+  else if (any_of(Maps->entries(), std::mem_fn(&MapEntry::isCopied)))
+    explainWholeMaps(Site.getCall(), Site.getKernelSymbol(), nullptr, "it has 'nowait'");
+}
+
 void TransferExplainer::explainNarrowing(const Launch &L) {
+  if (L.Maps.hasMapper())
+    explainWholeMaps(*L.Call, L.Kernel, nullptr, "its maps have a mapper");
   for (const Buffer &B : L.Buffers) {
+    if (B.isCopied() && !B.isSmall() && B.Type & map_type::From && !B.dropsCopyBack() && (B.Leaks || !B.Writes))
+      explainWholeMaps(*L.Call, L.Kernel, &B, B.Leaks ? "the kernel lets its address out of view" : "this file starts tasks or threads that may write it meanwhile");
     if (!B.dropsCopyIn() && !B.dropsCopyBack())
       continue;
     OptimizationRemark Remark(DEBUG_TYPE, "NarrowedMap",
@@ -254,7 +276,7 @@ void TransferExplainer::explainLoops(Function &F, const FunctionPlan &Plan) {
   for (const auto &[Block, Own] : Plan.Blocks) {
     const Loop *L = LI.getLoopFor(Block);
     for (const Step &S : Own.Steps) {
-      if (L && S.isOpaque() && isa<CallBase>(S.I))
+      if (L && isa<CallBase>(S.I))
         explainDataConstruct(S);
       if (!L || !S.Launches)
         continue;

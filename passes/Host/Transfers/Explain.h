@@ -27,6 +27,7 @@ public:
 
   /// Call these before any function is rewritten.
   void explainNarrowing(const Launch &L);
+  void explainSkipped(const LaunchSite &Site);
   void explainResidents(const FunctionPlan &Plan);
   void explainLoops(llvm::Function &F, const FunctionPlan &Plan);
 

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Transfers/Launches.h"
-#include "OpenMP/Launch.h"
+#include "Host/Transfers/Library.h"
 #include "OpenMP/Summary.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -15,7 +15,9 @@ using namespace slipstream;
 static constexpr StringLiteral DoneAttribute = "slipstream-transfers";
 static constexpr uint64_t MaxSmallSize = 64;
 
-bool Buffer::isSmall() const { return Size && *Size <= MaxSmallSize; }
+bool Buffer::isSmall() const {
+  return getConstantSize().value_or(UINT64_MAX) <= MaxSmallSize;
+}
 
 bool Buffer::isKeepable() const {
   // What a kernel writes to a buffer that is not copied back must be forgotten.
@@ -36,9 +38,12 @@ bool Launch::keepsAny() const {
 Error LaunchIndex::readSummaries(bool &Changed) {
   // slip-shape-launches reports this one.
   if (std::optional<KernelSummary> Advice = expectedToOptional(readSummary(M)))
-    for (const auto &[Kernel, How] : *Advice)
+    for (const auto &[Kernel, How] : *Advice) {
       if (!How.Entry.empty())
         Origins[How.Entry] = Kernel;
+      for (const Signature &Contract : How.Signatures)
+        Origins[Contract.getEntryName(Kernel)] = Kernel;
+    }
   if (Error E = readUses(M).moveInto(Uses))
     return E;
   for (const auto &[Kernel, Parameters] : Uses)
@@ -49,11 +54,13 @@ Error LaunchIndex::readSummaries(bool &Changed) {
 void LaunchIndex::addUses(Launch &L) const {
   // The entry of each parameter but the runtime's own.
   SmallVector<unsigned> Entries;
-  for (auto [I, B] : enumerate(L.Buffers))
+  for (auto [I, B] : enumerate(L.Buffers)) {
     if (B.Parameter)
       Entries.push_back(I);
-    else if (B.Kind == MapEntry::Section && !B.IsMember)
+    if (B.Kind == MapEntry::Section && !B.IsMember &&
+        !(B.Type & map_type::Parameter))
       B.Reads = B.Writes = false;
+  }
 
   auto Found = Uses.find(L.Kernel);
   if (Found == Uses.end() || Found->second.size() != Entries.size() + 1 ||
@@ -61,11 +68,12 @@ void LaunchIndex::addUses(Launch &L) const {
     return;
   for (auto [I, Use] : zip(Entries, drop_begin(Found->second))) {
     Buffer &B = L.Buffers[I];
-    if (B.Kind != MapEntry::Section)
+    if (B.Kind != MapEntry::Section || B.isUntouched())
       continue;
     B.NeedsSummary = true;
     B.Reads = Use.Reads;
     B.Writes = Use.Writes;
+    B.Leaks = Use.Leaks;
     if (!Use.Fills)
       continue;
     if (unsigned Count = Use.Fills->CountParameter)
@@ -76,19 +84,25 @@ void LaunchIndex::addUses(Launch &L) const {
 }
 
 void LaunchIndex::collect() {
+  bool IsConcurrent = startsTasks(M) || startsThreads(M);
+  Skipped.clear();
   for (const LaunchSite &Site : LaunchSite::collect(M)) {
     CallBase &Call = Site.getCall();
     if (find(Call) || Call.hasFnAttr(DoneAttribute) ||
         Call.getFunction()->hasOptNone())
       continue;
-    std::optional<LaunchMaps> Maps = LaunchMaps::read(Call);
-    if (!Maps)
+    std::optional<LaunchMaps> Maps = LaunchMaps::read(Site);
+    if (!Maps || Maps->mayNotWait()) {
+      Skipped.push_back(Site);
       continue;
+    }
     Launch L{&Call, *Maps, Site.getKernelSymbol(), Site.getKernelSymbol(), {}};
     if (auto Origin = Origins.find(L.Launched); Origin != Origins.end())
       L.Kernel = Origin->second;
-    for (const MapEntry &Entry : Maps->entries())
+    for (const MapEntry &Entry : Maps->entries()) {
       static_cast<MapEntry &>(L.Buffers.emplace_back()) = Entry;
+      L.Buffers.back().MayBeShared = IsConcurrent;
+    }
     if (!Maps->hasMapper())
       addUses(L);
     Launches.emplace(&Call, std::move(L));

@@ -23,7 +23,9 @@ namespace slipstream {
 /// One entry of a launch. Its use holds if, at run time, no other entry leads
 /// to its memory.
 struct Buffer : MapEntry {
-  bool Reads = true, Writes = true;
+  bool Reads = true, Writes = true, Leaks = false;
+  /// If two threads map one buffer, the last to finish copies back for both.
+  bool MayBeShared = false;
   /// Whether the summary says so. Otherwise the kernel has no way to it.
   bool NeedsSummary = false;
   /// It is filled up to this many bytes, times the literal in CountEntry.
@@ -35,7 +37,7 @@ struct Buffer : MapEntry {
     return isCopied() && Type & map_type::To && (isUntouched() || FilledBytes);
   }
   bool dropsCopyBack() const {
-    return isCopied() && Type & map_type::From && !Writes;
+    return isCopied() && Type & map_type::From && !Writes && (!MayBeShared || !Reads);
   }
 
   /// A small one costs less with its launch, which waits once for everything,
@@ -67,6 +69,8 @@ public:
   /// Finds the launches that are familiar, and have not been rewritten yet.
   void collect();
   const Launch *find(const llvm::Value &Call) const;
+  /// The launches that were passed over, other than rewritten ones.
+  llvm::ArrayRef<LaunchSite> getSkipped() const { return Skipped; }
   /// Marks the launch as rewritten.
   static void markDone(llvm::CallBase &Call);
 
@@ -84,6 +88,7 @@ private:
   /// The kernel that each of the plugin's own entries stands for.
   llvm::StringMap<std::string> Origins;
   std::map<const llvm::Value *, Launch> Launches;
+  std::vector<LaunchSite> Skipped;
 };
 
 } // namespace slipstream

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Transfers/Narrowing.h"
-#include "Host/Transfers/Library.h"
 #include "OpenMP/DataCalls.h"
 
 using namespace llvm;
@@ -25,6 +24,9 @@ enum Trait {
   IsUnwritten = 1 << 6,
   IsUntouched = 1 << 7,
   HasCount = 1 << 8,
+  DropsCopyBack = 1 << 9,
+  /// A literal that may be an address, which a kernel then uses as it is.
+  MayBeAddress = 1 << 10,
 };
 /// How a section stands to the launch's other entries.
 enum Standing {
@@ -117,6 +119,8 @@ Function *Narrower::createJudge() {
           B.CreateOr(IsSelf, B.CreateAnd(PointsNear, L.has(J, IsAttachment))),
           [&] { CheckAttachment(Pointer); });
     });
+    TangledIf(
+        B.CreateAnd(Own.contains(B, Other.Begin), L.has(J, MayBeAddress)));
     Value *IsOther = B.CreateNot(IsSelf);
     B.when(B.CreateAnd(IsOther, L.has(J, MapsMemory)), [&] {
       B.when(
@@ -134,8 +138,7 @@ Function *Narrower::createJudge() {
 
 /// Asking for the number of devices is slow, and it never falls.
 static Value *createDevice(HelperBuilder &B, Module &M, Value *Requested) {
-  Value *Device = B.createVariable(Requested);
-  B.when(B.is(Requested, -1), [&] { B.set(Device, createDefaultDevice(B)); });
+  Value *Device = B.createVariable(createDeviceNumber(B, Requested));
   auto *Cache = new GlobalVariable(M, B.getInt64Ty(), /*isConstant=*/false,
                                    GlobalValue::InternalLinkage, B.getInt64(0),
                                    "slipstream.devices");
@@ -172,16 +175,13 @@ Function *Narrower::createNarrow() {
   Verdicts Out(B, B.arg(3), L.Maps.getCount());
   Value *Device = createDevice(B, M, B.arg(2)), *IsVouched = B.arg(4);
   Value *HasDevice = B.CreateNot(B.is(Device, NoDevice));
-  // If two threads map one buffer, the last to finish copies back for both.
-  Value *IsOnlyThread = startsTasks(M) || startsThreads(M)
-                            ? B.getFalse()
-                            : B.CreateNot(createIsConcurrent(B));
+  Value *IsOnlyThread = B.CreateNot(createIsConcurrent(B));
 
   auto DropCopies = [&](Value *I) {
     auto Clear = [&](uint64_t Bits) {
       B.set(Out.type(I), B.CreateAnd(B.get(Out.type(I)), ~Bits));
     };
-    B.when(B.CreateAnd(IsOnlyThread, L.has(I, IsUnwritten)),
+    B.when(B.CreateAnd(IsOnlyThread, L.has(I, DropsCopyBack)),
            [&] { Clear(map_type::From); });
     B.when(createIsFilled(L, I), [&] { Clear(map_type::To); });
     // Not `alloc`, which would show other threads a mapping without its data.
@@ -226,7 +226,10 @@ Function *Narrower::createNarrow() {
 
 static uint64_t getTraits(const Buffer &B) {
   if (B.Kind == MapEntry::Literal)
-    return 0;
+    return B.Parameter && B.getConstantSize().value_or(sizeof(uint64_t)) ==
+                              sizeof(uint64_t)
+               ? MayBeAddress
+               : 0;
   uint64_t Traits = B.Kind == MapEntry::Attachment ? IsAttachment : MapsMemory;
   for (auto [Holds, Which] :
        {std::pair(B.HasPointer, HasPointer),
@@ -235,6 +238,7 @@ static uint64_t getTraits(const Buffer &B) {
         {B.NeedsSummary, NeedsSummary},
         {!B.Writes, IsUnwritten},
         {B.isUntouched(), IsUntouched},
+        {B.dropsCopyBack(), DropsCopyBack},
         {B.CountEntry.has_value(), HasCount}})
     Traits |= Holds ? Which : 0;
   return Traits;
@@ -259,10 +263,10 @@ Narrower::Decision Narrower::narrow(IRBuilderBase &B, const Launch &L) {
   Value *Out = createEntryAlloca(
       *L.Call->getFunction(),
       Verdicts::getType(M.getContext(), L.Buffers.size()), "verdicts");
-  Value *Device = B.CreateCall(
-      Narrow,
-      {L.Maps.getArguments(), Table, L.Maps.getDevice(), Out, IsVouched},
-      "device");
+  Value *Device = B.CreateCall(Narrow,
+                               {L.Maps.getSite().getArguments(), Table,
+                                L.Maps.getSite().getDevice(), Out, IsVouched},
+                               "device");
   if (DropsCopies && L.isNarrowed())
     L.Maps.createTypesStore(B, Out);
   return {Out, Device};

@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Transfers/Plan.h"
+#include "OpenMP/ScratchPool.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -80,6 +82,17 @@ void Planner::classifyCall(CallBase &Call, Step &S) {
   if (Call.doesNotAccessMemory() && Call.doesNotThrow() && Call.willReturn())
     return;
 
+  // A `target update` must find only the program's own mappings.
+  if (auto Entries = getUpdatedEntries(Call)) {
+    auto &DT = FAM.getResult<DominatorTreeAnalysis>(*Call.getFunction());
+    for (const MapEntry &Entry : *Entries) {
+      if (!DT.dominates(Entry.Begin, &Call) || !DT.dominates(Entry.Size, &Call))
+        return makeOpaque(S);
+      S.Accesses.push_back({Entry.Begin, Entry.Size, /*Writes=*/true});
+    }
+    return;
+  }
+
   auto &TLI = FAM.getResult<TargetLibraryAnalysis>(*Call.getFunction());
   if (auto Accesses = Known.getAccesses(Call, TLI)) {
     S.Accesses = std::move(*Accesses);
@@ -95,7 +108,8 @@ void Planner::classifyCall(CallBase &Call, Step &S) {
   S.Launches = Inner.Launches;
   if (S.isOpaque())
     return;
-  if (!Inner.IsInert)
+  // Only a copy of it is sure to be the code that runs.
+  if (!Inner.IsInert || !Callee->hasExactDefinition())
     S.Helper = Callee;
   for (auto [I, Argument] : enumerate(Call.args()))
     if (Call.isByValArgument(I))
@@ -105,6 +119,8 @@ void Planner::classifyCall(CallBase &Call, Step &S) {
 Step Planner::classify(Instruction &I) {
   Step S;
   S.I = &I;
+  if (isScratchBookkeeping(I))
+    return S;
   if (auto *Call = dyn_cast<CallBase>(&I)) {
     classifyCall(*Call, S);
   } else if (isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !I.isVolatile()) {

@@ -311,7 +311,7 @@ Value *Residents::createTable(Function &F) const {
 void Residents::createAdmit(IRBuilderBase &B, Value *Table, const Launch &L,
                             Narrower::Decision Decided, bool Adds) {
   createHelpers();
-  B.CreateCall(Admit, {Table, L.Maps.getArguments(), Decided.Verdicts,
+  B.CreateCall(Admit, {Table, L.Maps.getSite().getArguments(), Decided.Verdicts,
                        Decided.Device, B.getInt1(Adds)});
 }
 

@@ -110,10 +110,11 @@ void TransferRewriter::addCleanup(ArrayRef<CallInst *> Calls, Value *Table) {
   Function &F = *Calls.front()->getFunction();
   Module &M = *F.getParent();
   IRBuilder<> B(BasicBlock::Create(F.getContext(), "cleanup", &F));
+  // C's serves any exception, and needs no C++ library.
   if (!F.hasPersonalityFn())
     F.setPersonalityFn(cast<Constant>(
         M.getOrInsertFunction(
-             getEHPersonalityName(EHPersonality::GNU_CXX),
+             getEHPersonalityName(EHPersonality::GNU_C),
              FunctionType::get(B.getInt32Ty(), /*isVarArg=*/true))
             .getCallee()));
   LandingPadInst *Pad = B.CreateLandingPad(
