@@ -26,7 +26,7 @@ bool TransferExplainer::isWanted(const Module &M) {
                                                        DEBUG_TYPE);
 }
 
-static DebugLoc getPlace(const Step &S) {
+static DebugLoc getPlace(const HostStep &S) {
   DebugLoc Own = S.I->getDebugLoc();
   auto *Call = dyn_cast<CallBase>(S.I);
   DebugLoc Construct = Call ? getConstructPlace(*Call) : DebugLoc();
@@ -96,7 +96,7 @@ void TransferExplainer::explainNarrowing(const Launch &L) {
 
 void TransferExplainer::explainResidents(const FunctionPlan &Plan) {
   for (const auto &[Block, Own] : Plan.Blocks)
-    for (const Step &S : Own.Steps) {
+    for (const HostStep &S : Own.Steps) {
       if (!S.addsResidents())
         continue;
       SmallVector<Transfer> Transfers;
@@ -124,7 +124,7 @@ void TransferExplainer::explainUnreadable(Function &F, StringRef Reason) {
   emit(F.front().front(), Remark);
 }
 
-const FunctionPlan *TransferExplainer::getCalleePlan(const Step &S) {
+const FunctionPlan *TransferExplainer::getCalleePlan(const HostStep &S) {
   auto *Call = dyn_cast<CallBase>(S.I);
   Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   if (!Callee || S.Launched || (!S.Helper && !S.Launches))
@@ -135,7 +135,7 @@ const FunctionPlan *TransferExplainer::getCalleePlan(const Step &S) {
   return &Entry->second;
 }
 
-void TransferExplainer::collectTransfers(const Step &S, unsigned Depth,
+void TransferExplainer::collectTransfers(const HostStep &S, unsigned Depth,
                                          SmallVectorImpl<Transfer> &Found) {
   if (S.Launched)
     for (const Buffer &B : S.Launched->Buffers)
@@ -147,7 +147,7 @@ void TransferExplainer::collectTransfers(const Step &S, unsigned Depth,
     return;
   size_t First = Found.size();
   for (const auto &[Block, Own] : Inner->Blocks)
-    for (const Step &Next : Own.Steps)
+    for (const HostStep &Next : Own.Steps)
       collectTransfers(Next, Depth + 1, Found);
   for (Transfer &T : drop_begin(Found, First))
     if (const auto *A = dyn_cast_or_null<Argument>(
@@ -181,7 +181,7 @@ void TransferExplainer::collectCauses(Function &F, const FunctionPlan &Plan,
     if (Fallback.contains(Block) || (L && !L->contains(Block)) ||
         isa<UnreachableInst, ResumeInst>(End))
       continue;
-    for (const Step &S : Own.Steps) {
+    for (const HostStep &S : Own.Steps) {
       if (const FunctionPlan *Inner =
               Depth != MaxDepth ? getCalleePlan(S) : nullptr)
         collectCauses(*cast<CallBase>(S.I)->getCalledFunction(), *Inner,
@@ -206,7 +206,7 @@ void TransferExplainer::collectCauses(Function &F, const FunctionPlan &Plan,
   }
 }
 
-static std::string describeOpaque(const Step &S) {
+static std::string describeOpaque(const HostStep &S) {
   const auto *Call = dyn_cast<CallBase>(S.I);
   if (!Call)
     return "an atomic or volatile access";
@@ -219,10 +219,10 @@ static std::string describeOpaque(const Step &S) {
   return Call->isInlineAsm() ? "inline assembly" : "a call through a pointer";
 }
 
-void TransferExplainer::explain(const Step &S, const Transfer &T,
+void TransferExplainer::explain(const HostStep &S, const Transfer &T,
                                 const Causes &Around) {
   const Buffer &B = *T.What;
-  std::pair<const Step *, bool> Access;
+  std::pair<const HostStep *, bool> Access;
   for (const Value *Origin : getOrigins(T.Address))
     if (!Access.second && Around.Accesses.contains(Origin))
       Access = Around.Accesses.at(Origin);
@@ -231,7 +231,7 @@ void TransferExplainer::explain(const Step &S, const Transfer &T,
                                   S.I->getParent());
   Remark << "'" << nameOf(B) << "' is still copied for kernel '"
          << nameOf(*T.Of) << "' in this loop, ";
-  auto Blame = [&](const Step &Cause, const Twine &What) {
+  auto Blame = [&](const HostStep &Cause, const Twine &What) {
     Remark << "after " << ore::NV("Cause", What.str());
     if (DebugLoc Place = getPlace(Cause); Place && Place.getLine())
       Remark << " at line " << ore::NV("Line", Place.getLine());
@@ -257,7 +257,7 @@ void TransferExplainer::explain(const Step &S, const Transfer &T,
   emit(*S.I, Remark);
 }
 
-static void explainDataConstruct(const Step &S) {
+static void explainDataConstruct(const HostStep &S) {
   const auto &Call = *cast<CallBase>(S.I);
   for (const MapEntry &Entry : getCopiedEntries(Call)) {
     OptimizationRemarkMissed Remark(DEBUG_TYPE, "TransferInLoop", getPlace(S),
@@ -275,7 +275,7 @@ void TransferExplainer::explainLoops(Function &F, const FunctionPlan &Plan) {
   std::map<const Loop *, Causes> Loops;
   for (const auto &[Block, Own] : Plan.Blocks) {
     const Loop *L = LI.getLoopFor(Block);
-    for (const Step &S : Own.Steps) {
+    for (const HostStep &S : Own.Steps) {
       if (L && isa<CallBase>(S.I))
         explainDataConstruct(S);
       if (!L || !S.Launches)

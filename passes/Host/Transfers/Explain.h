@@ -42,17 +42,17 @@ private:
   };
   /// What in a loop can take data off the device.
   struct Causes {
-    const Step *Opaque = nullptr, *Unbounded = nullptr;
+    const HostStep *Opaque = nullptr, *Unbounded = nullptr;
     /// By the object, with a write in preference to a read.
-    llvm::DenseMap<const llvm::Value *, std::pair<const Step *, bool>> Accesses;
+    llvm::DenseMap<const llvm::Value *, std::pair<const HostStep *, bool>> Accesses;
   };
 
-  const FunctionPlan *getCalleePlan(const Step &S);
-  void collectTransfers(const Step &S, unsigned Depth,
+  const FunctionPlan *getCalleePlan(const HostStep &S);
+  void collectTransfers(const HostStep &S, unsigned Depth,
                         llvm::SmallVectorImpl<Transfer> &Found);
   void collectCauses(llvm::Function &F, const FunctionPlan &Plan,
                      const llvm::Loop *L, unsigned Depth, Causes &Found);
-  void explain(const Step &S, const Transfer &T, const Causes &Around);
+  void explain(const HostStep &S, const Transfer &T, const Causes &Around);
 
   Planner &Plans;
   llvm::FunctionAnalysisManager &FAM;

@@ -24,7 +24,7 @@ static constexpr unsigned MaxHostHelperSize = 1000;
 
 using BlockSet = SmallPtrSet<BasicBlock *, 32>;
 
-static void makeOpaque(Step &S) {
+static void makeOpaque(HostStep &S) {
   S.Wants = S.Holds = S.Passes = false;
   S.Helper = nullptr;
   S.Accesses.clear();
@@ -50,7 +50,7 @@ static bool canCopy(const Function &F) {
          none_of(instructions(F), IsOdd);
 }
 
-void Planner::classifyCall(CallBase &Call, Step &S) {
+void Planner::classifyCall(CallBase &Call, HostStep &S) {
   if (const Launch *L = Launches.find(Call)) {
     S.Launched = L;
     S.Launches = true;
@@ -116,8 +116,8 @@ void Planner::classifyCall(CallBase &Call, Step &S) {
       S.Accesses.push_back({Argument, nullptr, /*Writes=*/false});
 }
 
-Step Planner::classify(Instruction &I) {
-  Step S;
+HostStep Planner::classify(Instruction &I) {
+  HostStep S;
   S.I = &I;
   if (isScratchBookkeeping(I))
     return S;
@@ -153,7 +153,7 @@ static void dropHarmlessAccesses(FunctionPlan &Plan, bool Launches) {
                                            /*StoreCaptures=*/true));
   };
   for (auto &[Block, Own] : Plan.Blocks) {
-    for (Step &S : Own.Steps)
+    for (HostStep &S : Own.Steps)
       erase_if(S.Accesses, [&](const HostAccess &A) {
         const Value *Object = getUnderlyingObject(A.Pointer);
         auto [Entry, IsNew] = Harmless.try_emplace(Object);
@@ -161,7 +161,7 @@ static void dropHarmlessAccesses(FunctionPlan &Plan, bool Launches) {
           Entry->second = IsHarmless(Object);
         return Entry->second;
       });
-    erase_if(Own.Steps, [](const Step &S) {
+    erase_if(Own.Steps, [](const HostStep &S) {
       return S.Passes && !S.Launched && !S.Helper && !S.Unwinds &&
              S.Accesses.empty();
     });
@@ -174,9 +174,9 @@ FunctionPlan Planner::findSteps(Function &F) {
   SmallVector<BasicBlock *> Fallbacks;
   bool Launches = false;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-    std::vector<Step> &Steps = Plan.Blocks[Block].Steps;
+    std::vector<HostStep> &Steps = Plan.Blocks[Block].Steps;
     for (Instruction &I : *Block) {
-      const Step &S = Steps.emplace_back(classify(I));
+      const HostStep &S = Steps.emplace_back(classify(I));
       if (S.Launched)
         append_range(Fallbacks, S.Launched->Maps.getFallbacks());
       Launches |= S.Launches;
@@ -200,7 +200,7 @@ FunctionPlan Planner::findSteps(Function &F) {
     if (isa<ReturnInst>(Block->getTerminator()))
       append_range(Own.Steps.back().Accesses, Frame);
     // The host's own loops must not pay for a check at each trip.
-    for (Step &S : Own.Steps)
+    for (HostStep &S : Own.Steps)
       if (S.Helper && Plan.getHostLoop(LI, *S.I))
         makeOpaque(S);
   }
@@ -219,7 +219,7 @@ Loop *FunctionPlan::getHostLoop(const LoopInfo &LI,
 
 static Paths getPaths(const BlockPlan &Block) {
   Paths Whole;
-  for (const Step &S : Block.Steps)
+  for (const HostStep &S : Block.Steps)
     Whole = {Whole.Wants || (Whole.Passes && S.Wants),
              S.Holds || (S.Passes && Whole.Holds), Whole.Passes && S.Passes};
   if (Block.IsFallback)
@@ -287,7 +287,7 @@ Planner::Summary Planner::summarize(Function &F) {
 static bool markHeld(BlockPlan &Block, bool Held, bool Wanted) {
   Block.ReleasesFirst = Held && !Wanted;
   Held &= Wanted;
-  for (Step &S : Block.Steps) {
+  for (HostStep &S : Block.Steps) {
     S.HeldBefore = Held;
     Held = S.needsTable() && (S.Holds || S.Passes);
     // After an invoke, each successor releases.
@@ -309,7 +309,7 @@ FunctionPlan Planner::plan(Function &F, Role As) {
                   any_of(successors(Block), [&](BasicBlock *Next) {
                     return Wanting.contains(Next);
                   });
-    for (Step &S : reverse(Own.Steps)) {
+    for (HostStep &S : reverse(Own.Steps)) {
       S.WantedAfter = Wanted;
       Plan.KeepsData |= S.addsResidents();
       Wanted = S.Wants || (S.Passes && Wanted);

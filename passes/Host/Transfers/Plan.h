@@ -33,7 +33,7 @@ struct Paths {
 };
 
 /// An instruction that matters.
-struct Step : Paths {
+struct HostStep : Paths {
   llvm::Instruction *I = nullptr;
   const Launch *Launched = nullptr;
   /// A callee that must know of the residents.
@@ -55,7 +55,7 @@ struct Step : Paths {
 };
 
 struct BlockPlan {
-  std::vector<Step> Steps;
+  std::vector<HostStep> Steps;
   /// It runs a region on the host because its launch failed.
   bool IsFallback = false;
   bool ReleasesFirst = false;
@@ -96,8 +96,8 @@ private:
 
   Summary summarize(llvm::Function &F);
   FunctionPlan findSteps(llvm::Function &F);
-  Step classify(llvm::Instruction &I);
-  void classifyCall(llvm::CallBase &Call, Step &S);
+  HostStep classify(llvm::Instruction &I);
+  void classifyCall(llvm::CallBase &Call, HostStep &S);
 
   const LaunchIndex &Launches;
   llvm::FunctionAnalysisManager &FAM;

@@ -62,14 +62,14 @@ static Function *copyWithTable(Function &F) {
 void TransferRewriter::copyHelpers(const FunctionPlan &Plan,
                                    SmallVectorImpl<Function *> &Copied) {
   for (const auto &[Block, Own] : Plan.Blocks)
-    for (const Step &S : Own.Steps)
+    for (const HostStep &S : Own.Steps)
       if (S.Helper && S.needsTable() && !Copies.contains(S.Helper)) {
         Copies[S.Helper] = copyWithTable(*S.Helper);
         Copied.push_back(S.Helper);
       }
 }
 
-void TransferRewriter::redirect(const Step &S, Value *Table) {
+void TransferRewriter::redirect(const HostStep &S, Value *Table) {
   auto &Old = *cast<CallBase>(S.I);
   SmallVector<Value *> Arguments(Old.args());
   Arguments.push_back(Table);
@@ -98,7 +98,7 @@ bool TransferRewriter::narrow(const Launch &L) {
   return true;
 }
 
-void TransferRewriter::admit(const Step &S, Value *Table) {
+void TransferRewriter::admit(const HostStep &S, Value *Table) {
   const Launch &L = *S.Launched;
   IRBuilder<> B(L.Call);
   Held.createAdmit(B, Table, L, Maps.narrow(B, L), S.addsResidents());
@@ -139,7 +139,7 @@ void TransferRewriter::guardAccesses(Function &F, const FunctionPlan &Plan,
   };
   std::vector<Guard> Guards;
   for (const auto &[Block, Own] : Plan.Blocks)
-    for (const Step &S : Own.Steps) {
+    for (const HostStep &S : Own.Steps) {
       if (!S.HeldBefore || S.Accesses.empty())
         continue;
       Loop *L = Plan.getHostLoop(LI, *S.I);
@@ -178,7 +178,7 @@ bool TransferRewriter::rewrite(Function &F, const FunctionPlan &Plan,
   for (const auto &[Block, Own] : Plan.Blocks) {
     if (Own.ReleasesFirst)
       ReleaseBefore(*Block->getFirstInsertionPt());
-    for (const Step &S : Own.Steps) {
+    for (const HostStep &S : Own.Steps) {
       if (S.ReleasesAfter)
         ReleaseBefore(*S.I->getNextNode());
       if (S.Unwinds && S.HeldBefore)

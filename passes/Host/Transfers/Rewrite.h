@@ -42,8 +42,8 @@ private:
   void guardAccesses(llvm::Function &F, const FunctionPlan &Plan,
                      llvm::Value *Table);
   void addCleanup(llvm::ArrayRef<llvm::CallInst *> Calls, llvm::Value *Table);
-  void admit(const Step &S, llvm::Value *Table);
-  void redirect(const Step &S, llvm::Value *Table);
+  void admit(const HostStep &S, llvm::Value *Table);
+  void redirect(const HostStep &S, llvm::Value *Table);
 
   Narrower &Maps;
   Residents &Held;
