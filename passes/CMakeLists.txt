@@ -1,5 +1,4 @@
 add_library(SlipstreamPasses STATIC
-  Analysis/AddressUses.cpp
   Analysis/ControlVariables.cpp
   Analysis/ExecutionDomain.cpp
   Analysis/Fixpoint.cpp

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/KernelNotes.h"
-#include "Analysis/AddressUses.h"
+#include "Analysis/PointerUses.h"
 #include "OpenMP/Runtime.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -59,7 +59,7 @@ void slipstream::noteParameterRoles(Function &Kernel) {
         !Parameter.getDereferenceableBytes())
       continue;
     auto NoteIfAll = [&](StringRef Note, auto Holds) {
-      if (allAddressUses(Parameter, Holds))
+      if (allEventualUses(Parameter, Holds))
         Parameter.addAttr(Attribute::get(Kernel.getContext(), Note));
     };
     NoteIfAll(CopiedAttribute, [](const Use &U) {

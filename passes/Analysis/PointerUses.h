@@ -9,6 +9,10 @@
 /// LLVM infers `readonly` only for exact definitions, which kernels seldom are,
 /// and does not say which reads could go to another address space.
 ///
+/// As the front end leaves it, an address also passes through a stack slot in
+/// every function that it reaches, and LLVM's capture tracking gives up at the
+/// first.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef SLIPSTREAM_ANALYSIS_POINTERUSES_H
@@ -43,6 +47,15 @@ struct PointerUses {
   /// One of the pointers may instead point to another object.
   bool IsMixed = false;
 };
+
+/// Follows \p Address and what is derived from it through stack slots, and into
+/// the functions that it is passed to, directly or by the runtime. Returns
+/// whether \p Accepts holds for each other use. False if there are very many.
+bool allEventualUses(const llvm::Value &Address,
+                     llvm::function_ref<bool(const llvm::Use &)> Accepts);
+
+/// What \p V is, if it is loaded from a slot that only ever holds one value.
+const llvm::Value *lookThroughSlots(const llvm::Value *V);
 
 } // namespace slipstream
 

@@ -115,30 +115,42 @@ void slipstream::redirectReads(const PointerUses &Uses, Value &Base,
   }
 }
 
-/// Removes the local that \p Copy fills, unless something else writes it.
-static bool removeLocalCopy(MemTransferInst &Copy, Argument &Parameter) {
+std::optional<LocalCopy> slipstream::findLocalCopy(MemTransferInst &Copy,
+                                                   const Value &Object,
+                                                   uint64_t Bytes) {
   const DataLayout &DL = Copy.getDataLayout();
   auto *Local = dyn_cast<AllocaInst>(Copy.getDest());
   std::optional<uint64_t> Offset =
-      getConstantOffset(*Copy.getRawSource(), Parameter, DL);
+      getConstantOffset(*Copy.getRawSource(), Object, DL);
   uint64_t Size = cast<ConstantInt>(Copy.getLength())->getZExtValue();
-  // Any load of the local has to stay within the parameter.
+  // Any load of the local has to stay within the object.
   if (!Local || !Offset ||
       Local->getAllocationSize(DL) != TypeSize::getFixed(Size) ||
-      *Offset + Size >
-          DL.getTypeAllocSize(Parameter.getPointeeInMemoryValueType()))
-    return false;
+      *Offset + Size > Bytes)
+    return std::nullopt;
   PointerUses Uses(*Local);
   if (Uses.Writes.size() != 1 || !Uses.isSelfContained())
+    return std::nullopt;
+  return LocalCopy{Local, *Offset, Size, std::move(Uses)};
+}
+
+/// Removes the local that \p Copy fills, unless something else writes it.
+static bool removeLocalCopy(MemTransferInst &Copy, Argument &Parameter) {
+  Type *InMemory = Parameter.getPointeeInMemoryValueType();
+  std::optional<LocalCopy> Found = findLocalCopy(
+      Copy, Parameter,
+      InMemory ? Copy.getDataLayout().getTypeAllocSize(InMemory).getFixedValue()
+               : Parameter.getDereferenceableBytes());
+  if (!Found)
     return false;
   IRBuilder<> B(Copy.getContext());
   B.SetInsertPointPastAllocas(Copy.getFunction());
-  Value *Base = addOffset(B, &Parameter, B.getInt64(*Offset));
+  Value *Base = addOffset(B, &Parameter, B.getInt64(Found->Offset));
   Copy.eraseFromParent();
   redirectReads(
-      Uses, *Base,
-      commonAlignment(Parameter.getParamAlign().valueOrOne(), *Offset));
-  Local->eraseFromParent();
+      Found->Uses, *Base,
+      commonAlignment(Parameter.getParamAlign().valueOrOne(), Found->Offset));
+  Found->Local->eraseFromParent();
   return true;
 }
 

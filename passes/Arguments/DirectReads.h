@@ -35,6 +35,18 @@ namespace slipstream {
 void redirectReads(const PointerUses &Uses, llvm::Value &Base,
                    llvm::Align BaseAlign);
 
+/// A local that only ever holds a copy of a part of another object.
+struct LocalCopy {
+  llvm::AllocaInst *Local;
+  uint64_t Offset, Bytes;
+  PointerUses Uses;
+};
+
+/// The one that \p Copy fills from within the first \p Bytes of \p Object.
+std::optional<LocalCopy> findLocalCopy(llvm::MemTransferInst &Copy,
+                                       const llvm::Value &Object,
+                                       uint64_t Bytes);
+
 /// Removes the locals that only ever hold a copy of a part of \p Parameter,
 /// which nothing may write. Returns their number.
 unsigned removeLocalCopies(llvm::Argument &Parameter);

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments/PackLaunches.h"
-#include "Analysis/AddressUses.h"
+#include "Analysis/PointerUses.h"
 #include "Arguments/Packing/Unmapped.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/ScratchPool.h"
@@ -163,7 +163,8 @@ void LaunchPacker::addObject(IRBuilderBase &B, const ValueObject &Object) {
       Slots.addLiteral(B.getInt64(0));
 }
 
-/// Whether the variable is present, or another entry points into it.
+/// Whether the variable is present, or another entry points into it or maps
+/// something around it.
 Value *LaunchPacker::createIsShared(IRBuilderBase &B,
                                     const ReducedVariable &Variable,
                                     Value *Device) const {
@@ -176,7 +177,8 @@ Value *LaunchPacker::createIsShared(IRBuilderBase &B,
     Value *Distance =
         B.CreatePtrDiff(B.getInt8Ty(), Slots.createPointer(B, Other), Address);
     IsShared = B.CreateOr(
-        IsShared, B.CreateICmpULT(Distance, B.getInt64(Variable.Bytes)));
+        {IsShared, B.CreateICmpULT(Distance, B.getInt64(Variable.Bytes)),
+         B.CreateICmpULT(B.CreateNeg(Distance), Slots.createSize(B, Other))});
   }
   return IsShared;
 }

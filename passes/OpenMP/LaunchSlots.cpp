@@ -166,6 +166,10 @@ Value *LaunchSlots::createPointer(IRBuilderBase &B, unsigned Entry) const {
   return createElement(B, LaunchSite::PointersField, Entry);
 }
 
+Value *LaunchSlots::createSize(IRBuilderBase &B, unsigned Entry) const {
+  return createElement(B, LaunchSite::SizesField, Entry);
+}
+
 Value *LaunchSlots::createDevice(IRBuilderBase &B) const {
   CallBase &Call = Site.getCall();
   Value *Device =

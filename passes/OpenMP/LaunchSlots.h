@@ -61,6 +61,7 @@ public:
   /// Each reads the original entry. A literal is in the bits of its base.
   llvm::Value *createBase(llvm::IRBuilderBase &B, unsigned Entry) const;
   llvm::Value *createPointer(llvm::IRBuilderBase &B, unsigned Entry) const;
+  llvm::Value *createSize(llvm::IRBuilderBase &B, unsigned Entry) const;
   /// The i32 number of the launch's device.
   llvm::Value *createDevice(llvm::IRBuilderBase &B) const;
 

@@ -134,7 +134,7 @@ static bool isInRange(const Signature &Contract) {
        Space->getOffset(Space->Variables.size()) > Scratch::RecordsOffset))
     return false;
   return all_of(Contract.Kept, IsParameter) && is_sorted(Contract.Kept) &&
-         all_of(Contract.Objects, IsObject) && isWellFormed(Contract.Steps) &&
+         all_of(Contract.Objects, IsObject) && isValidFormula(Contract.Steps) &&
          all_of(Contract.Steps, CanBeRead) &&
          all_of(
              Contract.Values,

@@ -110,7 +110,7 @@ static bool canFollow(const Step &Next, ArrayRef<Step> Earlier) {
   }
 }
 
-bool slipstream::isWellFormed(const Formula &Steps) {
+bool slipstream::isValidFormula(const Formula &Steps) {
   return all_of(seq(Steps.size()), [&](size_t Index) {
     return canFollow(Steps[Index], ArrayRef(Steps).take_front(Index));
   });

@@ -53,7 +53,7 @@ struct StepKind {
 std::optional<StepKind> getStepKind(const llvm::Instruction &I);
 
 /// Whether each operation is known, and has operands of the widths it needs.
-bool isWellFormed(const Formula &Steps);
+bool isValidFormula(const Formula &Steps);
 
 /// Emits all steps of a well-formed formula, and returns their values.
 llvm::SmallVector<llvm::Value *>

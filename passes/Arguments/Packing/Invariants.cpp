@@ -21,8 +21,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace slipstream;
 
-static constexpr unsigned WordBits = 32;
-
 namespace {
 /// The values of a kernel that the host can compute.
 class Invariants {
@@ -123,8 +121,9 @@ static void mergeEntryTests(Function &Kernel, const FieldLoads &Fields) {
       !match(Second->getTerminator(), m_Br(m_Value(HasOwn), Body, OtherExit)) ||
       !Known.contains(HasAny) || Exit != OtherExit || Exit == Body ||
       !Second->getSinglePredecessor() || !Exit->phis().empty() ||
-      !all_of(drop_end(*Second),
-              [](Instruction &I) { return isSafeToSpeculativelyExecute(&I); }))
+      !all_of(drop_end(*Second), [&](Instruction &I) {
+        return Fields.contains(&I) || isSafeToSpeculativelyExecute(&I);
+      }))
     return;
   Value *TakesPart = nullptr;
   if (auto *Both = dyn_cast<BinaryOperator>(HasOwn);

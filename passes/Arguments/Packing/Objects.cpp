@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments/Packing/Objects.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "Arguments/DirectReads.h"
 #include <set>
 
 using namespace llvm;
@@ -15,85 +15,45 @@ using namespace slipstream;
 static constexpr uint64_t MaxBytes = 1024;
 
 namespace {
-/// A pointer into the object or a copy, with its offset in the object if that
-/// is fixed.
-using Place = std::pair<Value *, std::optional<uint64_t>>;
-
 class ObjectReads {
 public:
   static std::optional<ObjectReads> find(Argument &Parameter);
 
   uint64_t Bytes = 0;
-  SmallVector<std::pair<LoadInst *, std::optional<uint64_t>>> Loads;
-  /// The locals that only hold a part of the object, and its offset.
-  SmallVector<std::pair<AllocaInst *, uint64_t>> Copies;
-  /// What fills them, and marks their lifetimes.
-  SmallVector<Instruction *> Upkeep;
   /// The offset and the size of each load, unless the object goes whole.
   std::set<std::pair<uint64_t, uint64_t>> PointerFields, OtherFields;
   bool IsWhole = false;
 
 private:
-  bool visit(Use &U, std::optional<uint64_t> Offset);
-  bool visitCopy(MemCpyInst &Copy, uint64_t Offset);
-  bool visitLoad(LoadInst &Load, std::optional<uint64_t> Offset);
+  bool addPart(const PointerUses &Uses, uint64_t Start, uint64_t Size);
   bool mixesPointersAndData() const;
-
-  SmallVector<Place> Pending;
 };
 } // namespace
 
-bool ObjectReads::visitCopy(MemCpyInst &Copy, uint64_t Offset) {
-  auto *Local = dyn_cast<AllocaInst>(Copy.getDest());
-  auto *Length = dyn_cast<ConstantInt>(Copy.getLength());
-  if (!Local || !Length || Copy.isVolatile() ||
-      Local->getAllocationSize(Copy.getDataLayout()) !=
-          TypeSize::getFixed(Length->getZExtValue()) ||
-      is_contained(make_first_range(Copies), Local))
-    return false;
-  Copies.push_back({Local, Offset});
-  Upkeep.push_back(&Copy);
-  Pending.push_back({Local, Offset});
-  return true;
-}
-
-bool ObjectReads::visitLoad(LoadInst &Load, std::optional<uint64_t> Offset) {
-  Type *Ty = Load.getType();
-  uint64_t Size = Load.getDataLayout().getTypeStoreSize(Ty);
-  if (!Load.isSimple() || (Offset && SaturatingAdd(*Offset, Size) > Bytes))
-    return false;
-  Loads.push_back({&Load, Offset});
-  bool IsPointer = Ty->isPointerTy() && Size == SlotBytes;
-  if (!Offset || Size > SlotBytes ||
-      (!IsPointer && Ty->getPrimitiveSizeInBits() != Size * CHAR_BIT))
-    IsWhole = true;
-  else
-    (IsPointer ? PointerFields : OtherFields).insert({*Offset, Size});
-  return true;
-}
-
-bool ObjectReads::visit(Use &U, std::optional<uint64_t> Offset) {
-  auto *I = cast<Instruction>(U.getUser());
-  if (auto *Load = dyn_cast<LoadInst>(I))
-    return visitLoad(*Load, Offset);
-  if (auto *Copy = dyn_cast<MemCpyInst>(I))
-    return &U == &Copy->getRawSourceUse() ? Offset && visitCopy(*Copy, *Offset)
-                                          : is_contained(Upkeep, Copy);
-  if (I->isLifetimeStartOrEnd()) {
-    Upkeep.push_back(I);
-    return true;
+/// Adds the \p Uses of the object, or of a copy of \p Size bytes from \p Start.
+bool ObjectReads::addPart(const PointerUses &Uses, uint64_t Start,
+                          uint64_t Size) {
+  const Value &Part = *Uses.Pointers.front();
+  for (LoadInst *Load : Uses.Loads) {
+    const DataLayout &DL = Load->getDataLayout();
+    Type *Ty = Load->getType();
+    uint64_t Width = DL.getTypeStoreSize(Ty);
+    std::optional<uint64_t> Offset =
+        getConstantOffset(*Load->getPointerOperand(), Part, DL);
+    if (Offset && *Offset + Width > Size)
+      return false;
+    bool IsPointer = Ty->isPointerTy() && Width == SlotBytes;
+    if (!Offset || Width > SlotBytes ||
+        (!IsPointer && Ty->getPrimitiveSizeInBits() != Width * CHAR_BIT))
+      IsWhole = true;
+    else
+      (IsPointer ? PointerFields : OtherFields)
+          .insert({Start + *Offset, Width});
   }
-  if (auto *Element = dyn_cast<GetElementPtrInst>(I)) {
-    const DataLayout &DL = I->getDataLayout();
-    APInt Step(DL.getIndexTypeSizeInBits(I->getType()), 0);
-    Offset = Offset && Element->accumulateConstantOffset(DL, Step)
-                 ? std::optional(*Offset + Step.getSExtValue())
-                 : std::nullopt;
-  } else if (!isa<AddrSpaceCastInst>(I)) {
-    return false;
-  }
-  Pending.push_back({I, Offset});
-  return I->getType()->isPointerTy();
+  return all_of(Uses.Copies, [&](MemTransferInst *Copy) {
+    std::optional<LocalCopy> Found = findLocalCopy(*Copy, Part, Size);
+    return Found && addPart(Found->Uses, Start + Found->Offset, Found->Bytes);
+  });
 }
 
 /// Only a pointer that is read as such has a look-up.
@@ -114,13 +74,10 @@ std::optional<ObjectReads> ObjectReads::find(Argument &Parameter) {
   Reads.Bytes = Parameter.getDereferenceableBytes();
   if (!Reads.Bytes || Reads.Bytes > MaxBytes)
     return std::nullopt;
-  Reads.Pending.push_back({&Parameter, 0});
-  while (!Reads.Pending.empty()) {
-    auto [Pointer, Offset] = Reads.Pending.pop_back_val();
-    for (Use &U : Pointer->uses())
-      if (!Reads.visit(U, Offset))
-        return std::nullopt;
-  }
+  PointerUses Uses(Parameter);
+  if (!Uses.isReadOnly() || !Uses.isSelfContained() ||
+      !Reads.addPart(Uses, 0, Reads.Bytes))
+    return std::nullopt;
   // A slot for each would spread many small fields too far.
   constexpr uint64_t MaxFields = 64;
   Reads.IsWhole |=
@@ -137,40 +94,6 @@ std::optional<uint64_t> slipstream::countObjectSlots(Argument &Parameter) {
              : 2 * Reads->PointerFields.size() + Reads->OtherFields.size();
 }
 
-/// Makes the users of \p Old, which may be in another address space, read from
-/// \p New, a generic pointer.
-static void redirectReads(Value &Old, Value &New) {
-  for (User *U : make_early_inc_range(Old.users())) {
-    auto *I = cast<Instruction>(U);
-    if (auto *Load = dyn_cast<LoadInst>(I)) {
-      Load->setOperand(LoadInst::getPointerOperandIndex(), &New);
-      continue;
-    }
-    Value *Derived = &New;
-    if (auto *Element = dyn_cast<GetElementPtrInst>(I))
-      Derived =
-          IRBuilder<>(I).CreateGEP(Element->getSourceElementType(), &New,
-                                   to_vector_of<Value *>(Element->indices()),
-                                   "", Element->getNoWrapFlags());
-    redirectReads(*I, *Derived);
-    I->eraseFromParent();
-  }
-}
-
-static void passWhole(EntryBuilder &Entry, Argument &Parameter,
-                      const ObjectReads &Reads) {
-  IRBuilderBase &B = Entry.getPrologue();
-  Value *Object = Entry.addObject(Reads.Bytes, Parameter.getName());
-  redirectReads(Parameter, *Object);
-  Align Sure(SlotBytes);
-  for (auto [Local, Offset] : Reads.Copies) {
-    redirectReads(*Local, *B.CreatePtrAdd(Object, B.getInt64(Offset)));
-    Sure = commonAlignment(Sure, Offset);
-  }
-  for (LoadInst *Load : make_first_range(Reads.Loads))
-    Load->setAlignment(std::min(Load->getAlign(), Sure));
-}
-
 static void applyLookUp(LoadInst &Load, Value &LookUp) {
   IRBuilder<> B(Load.getNextNode());
   Value *Found = B.CreateAddrSpaceCast(&LookUp, Load.getType());
@@ -185,24 +108,30 @@ void slipstream::passByValue(EntryBuilder &Entry, unsigned Parameter,
   std::optional<ObjectReads> Reads = ObjectReads::find(Pointer);
   if (!Reads)
     return;
-  for (Instruction *I : Reads->Upkeep)
-    I->eraseFromParent();
+  removeLocalCopies(Pointer);
+  PointerUses Uses(Pointer);
   ValueObject &Object = Entry.getSignature().Objects.emplace_back(
       ValueObject{Parameter, Reads->Bytes, Reads->IsWhole, {}});
   if (Object.IsWhole)
-    return passWhole(Entry, Pointer, *Reads);
+    return redirectReads(Uses,
+                         *Entry.addObject(Object.Bytes, Pointer.getName()),
+                         Align(SlotBytes));
 
   SmallDenseMap<uint64_t, Value *> LookUps;
   for (uint64_t Offset : make_first_range(Reads->PointerFields)) {
     Object.Pointers.push_back(Offset);
     LookUps[Offset] = Entry.addSlot(Entry.getPrologue().getPtrTy(), "mapped");
   }
-  for (auto [Load, Fixed] : Reads->Loads) {
-    uint64_t Offset = Fixed.value_or(0);
+  const DataLayout &DL = Entry.getCopy().getDataLayout();
+  for (LoadInst *Load : Uses.Loads) {
+    uint64_t Offset =
+        getConstantOffset(*Load->getPointerOperand(), Pointer, DL).value_or(0);
     Fields[Load] = {Step::Input.str(),
-                    Load->getDataLayout().getTypeSizeInBits(Load->getType()),
+                    DL.getTypeSizeInBits(Load->getType()),
                     {Parameter, Offset}};
     if (Load->getType()->isPointerTy())
       applyLookUp(*Load, *LookUps[Offset]);
   }
+  // The loads are about to go, and nothing else may keep the parameter alive.
+  redirectReads(Uses, *PoisonValue::get(Pointer.getType()), Align(1));
 }

@@ -11,8 +11,6 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr unsigned WordBits = 32;
-
 namespace {
 /// Three i64s, of which the first fits 32 bits. The addend may be null.
 struct Reciprocal {

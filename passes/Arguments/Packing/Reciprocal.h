@@ -23,6 +23,9 @@
 
 namespace slipstream {
 
+/// The width of the divisions that get a reciprocal.
+constexpr unsigned WordBits = 32;
+
 bool isSignedDivision(const llvm::Instruction &Division);
 
 /// Rewrites and erases \p Divisions, which are quotients or remainders of i32s.

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments/Packing/Reduction.h"
-#include "Analysis/AddressUses.h"
 #include "Analysis/KernelNotes.h"
+#include "Analysis/PointerUses.h"
 #include "OpenMP/Kernel.h"
 #include "Target/GPUTarget.h"
 #include "llvm/Analysis/CFG.h"
@@ -20,7 +20,7 @@ using namespace slipstream;
 static bool isStillTouchedLast(Argument &Variable) {
   Function &Kernel = *Variable.getParent();
   return !Variable.hasNoAliasAttr() &&
-         allAddressUses(Variable, [&](const Use &U) {
+         allEventualUses(Variable, [&](const Use &U) {
            auto *I = cast<Instruction>(U.getUser());
            return I->getFunction() == &Kernel &&
                   none_of(Kernel.getArg(0)->users(), [&](User *Counter) {
@@ -51,7 +51,7 @@ std::optional<Scratch> slipstream::planScratch(Function &Kernel) {
 
 /// Under -g, the front end declares that nothing aliases a variable.
 static void dropAliasScopes(Argument &Variable) {
-  allAddressUses(Variable, [](const Use &U) {
+  allEventualUses(Variable, [](const Use &U) {
     cast<Instruction>(U.getUser())
         ->setMetadata(LLVMContext::MD_alias_scope, nullptr);
     return true;

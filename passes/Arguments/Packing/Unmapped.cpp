@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments/Packing/Unmapped.h"
-#include "Analysis/AddressUses.h"
+#include "Analysis/PointerUses.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -81,6 +81,6 @@ bool UnmappedObjects::isOnlyMappedBy(const LaunchSlots &Launch, unsigned Entry,
            (Own.contains(Store) || !is_contained(Launch.getArrays(), Array));
   };
   return all_of(Locals, [&](const Value *Local) {
-    return allAddressUses(*Local, IsHarmless);
+    return allEventualUses(*Local, IsHarmless);
   });
 }

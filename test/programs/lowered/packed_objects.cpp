@@ -65,6 +65,24 @@ static void tables(int seven) {
   }
 }
 
+// A pointer steps through the private copy, or into either of two.
+static void walks(int seven) {
+  Table first, second;
+  for (int i = 0; i < 13; i++)
+    first.bytes[i] = i, second.bytes[i] = seven;
+#pragma omp target teams distribute parallel for firstprivate(first)
+  for (int i = 0; i < n; i++) {
+    out[i] = 0;
+    for (char *byte = first.bytes + i % 13; byte != first.bytes + 13; byte++)
+      out[i] += *byte;
+  }
+  CHECK(out[0] == 78 && out[24] == 23);
+#pragma omp target teams distribute parallel for firstprivate(first, second)
+  for (int i = 0; i < n; i++)
+    out[i] = (i % 2 ? first : second).bytes[i % 13];
+  CHECK(out[2] == 7 && out[3] == 3);
+}
+
 struct Pair {
   int scale;
   double shift;
@@ -101,6 +119,7 @@ static void mapped_structs(int seven) {
 int main(int argc, char **) {
   closures(argc + 6);
   tables(argc + 6);
+  walks(argc + 6);
   mapped_structs(argc + 6);
   return ok();
 }

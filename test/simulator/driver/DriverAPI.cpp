@@ -120,7 +120,9 @@ Result cuGetErrorString(Result Error, const char **Text) {
 // The device: one H100.
 
 Result cuDriverGetVersion(int *Version) { return give(Version, 12090); }
-Result cuDeviceGetCount(int *Count) { return give(Count, 1); }
+Result cuDeviceGetCount(int *Count) {
+  return give(Count, TheDevice->Options.Devices);
+}
 Result cuDeviceGet(int *Id, int Ordinal) { return give(Id, 0); }
 Result cuDeviceTotalMem_v2(size_t *Bytes, int Id) {
   return give(Bytes, DeviceMemory::Capacity);

@@ -34,6 +34,7 @@ Settings Settings::fromEnvironment() {
                       .Case("interleave", Order::Interleave)
                       .Default(Order::Forward);
   S.Seed = readNumber("SLIPSIM_SEED");
+  S.Devices = readNumber("SLIPSIM_DEVICES");
   S.Count = readNumber("SLIPSIM_COUNT");
   S.UnifiedMemory = readNumber("SLIPSIM_UNIFIED_MEMORY");
   return S;

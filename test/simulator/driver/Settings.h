@@ -20,6 +20,8 @@ struct Settings {
   std::string ReportPath;
   Order ThreadOrder;
   uint64_t Seed;
+  /// How many devices the runtime is told of. They share all state.
+  uint64_t Devices;
   /// Whether to count work and memory accesses, which takes time.
   bool Count;
   /// Whether kernels may use any host address.

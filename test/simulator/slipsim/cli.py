@@ -38,6 +38,9 @@ def _parser() -> argparse.ArgumentParser:
         "--seed", type=int, default=RunOptions.seed, help="seed of shuffle and interleave"
     )
     run.add_argument("--unified-memory", action="store_true", help="let kernels use host memory")
+    run.add_argument(
+        "--devices", type=int, choices=range(1, 9), default=1, metavar="N", help="devices to offer"
+    )
     run.add_argument("--stats", type=Path, metavar="FILE", help="write counts there, as JSON")
     run.add_argument("program", type=Path, metavar="PROG")
     run.add_argument("arguments", nargs=argparse.REMAINDER, metavar="ARGUMENT", default=[])
@@ -70,7 +73,7 @@ def _run(toolchain: Toolchain, args: argparse.Namespace) -> None:
         if len(orders) > 1:
             print(f"slip-sim: order {order}", file=sys.stderr, flush=True)
         count = args.stats is not None and order == orders[0]
-        options = RunOptions(order, args.seed, args.unified_memory, count)
+        options = RunOptions(order, args.seed, args.unified_memory, count, args.devices)
         result = run_program(toolchain, Program(args.program), args.arguments, options)
         if result.failure:
             failures.append(f"order {order}: {result.failure}")

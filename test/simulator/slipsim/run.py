@@ -22,6 +22,7 @@ class RunOptions:
     seed: int = 1
     unified_memory: bool = False
     count: bool = False
+    devices: int = 1
 
     def __post_init__(self) -> None:
         if self.order not in ORDERS:
@@ -79,6 +80,7 @@ def _environment(
         "SLIPSIM_REPORT": str(report),
         "SLIPSIM_ORDER": options.order,
         "SLIPSIM_SEED": str(options.seed),
+        "SLIPSIM_DEVICES": str(options.devices),
         "SLIPSIM_COUNT": str(int(options.count)),
         "SLIPSIM_UNIFIED_MEMORY": str(int(options.unified_memory)),
     }
