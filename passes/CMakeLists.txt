@@ -1,5 +1,4 @@
 add_library(SlipstreamPasses STATIC
-  Analysis/AddressUses.cpp
   Analysis/BufferUse.cpp
   Analysis/ControlVariables.cpp
   Analysis/ExecutionDomain.cpp
