@@ -54,6 +54,8 @@ match config.name.removeprefix("programs-"):
     case "link":
         commands = simulate(f"-O3 {LINK}")
     case "general":
+        # The other folders' programs take long, and some show faults of the stock runtime.
+        config.excludes |= {"arrays", "lowered", "firstprivate.c", "narrow_reductions.cpp"}
         config.unsupported = "simulator" not in config.available_features
         commands = [
             f"%sim build -O2 -foffload-lto {GENERAL} {PROGRAM}",

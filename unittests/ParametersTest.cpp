@@ -93,7 +93,7 @@ TEST(Parameters, UnknownWordsAreQuotedWithWhatIsValid) {
     EXPECT_EQ(getError("O2;" + Word)
                   .find("unknown parameter '" + Word +
                         "'; valid, separated by ';', are: "
-                        "O0|O1|O2|O3|Os|Oz [no-]flatten"),
+                        "O0|O1|O2|O3|Os|Oz [no-]lower-kernels"),
               0U)
         << Word;
 }

@@ -50,7 +50,7 @@
 
 ; Lowering changes the environment, and so leaves one that another kernel uses.
 ; RUN: %variant(two-kernels) | %nvptx - > %t.ll
-; RUN: %unchanged(slipstream) && FileCheck %s --check-prefix=TWO < %t.remarks
+; RUN: %unchanged(slip-lower-kernels) && FileCheck %s --check-prefix=TWO < %t.remarks
 ; TWO-COUNT-2: [UnfamiliarKernel]
 
 ; Every thread loads and computes for itself.

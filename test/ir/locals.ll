@@ -1,8 +1,8 @@
 ; Locals that clang takes from the runtime move to the stack, up to a limit.
 ; RUN: %nvptx %s | %lower | FileCheck %s %no-runtime
 ; RUN: %nvptx %s > %t.ll
-; RUN: %opt -passes='slipstream<stack-limit=400>' %remarks -S %t.ll 2>&1 | FileCheck %s %no-runtime
-; RUN: %unchanged(slipstream<stack-limit=399>) && FileCheck %s --check-prefix=LARGE < %t.remarks
+; RUN: %opt -passes='slip-lower-kernels<stack-limit=400>' %remarks -S %t.ll 2>&1 | FileCheck %s %no-runtime
+; RUN: %unchanged(slip-lower-kernels<stack-limit=399>) && FileCheck %s --check-prefix=LARGE < %t.remarks
 ; LARGE: because 'region' has a local too large for the stack; shrink the local, or raise the 'stack-limit' parameter [LargeLocal]
 
 ; Relaxed atomics order nothing, so they cannot publish a local.
@@ -15,7 +15,7 @@
 ; CHECK: call void @use(ptr [[ARRAY]], ptr [[SCALAR]])
 
 ; These may, and another thread cannot reach a thread's stack.
-; DEFINE: %{shared} = %nvptx - > %t.ll && %unchanged(slipstream) && FileCheck %s --check-prefix=SHARED < %t.remarks
+; DEFINE: %{shared} = %nvptx - > %t.ll && %unchanged(slip-lower-kernels) && FileCheck %s --check-prefix=SHARED < %t.remarks
 ; RUN: %variant(barrier) | %{shared}
 ; RUN: %variant(flush) | %{shared}
 ; RUN: %variant(fence) | %{shared}

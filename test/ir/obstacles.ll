@@ -4,7 +4,7 @@
 ; RUN: %variant(library) | %nvptx - | %lower | FileCheck %s --check-prefix=LOWERED %no-runtime
 ; LOWERED: [Lowered]
 
-; DEFINE: %{refused} = %nvptx - > %t.ll && %unchanged(slipstream) && FileCheck %s --input-file=%t.remarks --implicit-check-not=remark: --check-prefix
+; DEFINE: %{refused} = %nvptx - > %t.ll && %unchanged(slip-lower-kernels) && FileCheck %s --input-file=%t.remarks --implicit-check-not=remark: --check-prefix
 
 ; RUN: %variant(critical) | %{refused} USES -DWHAT=critical
 ; RUN: %variant(task) | %{refused} USES -DWHAT=task

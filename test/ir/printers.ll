@@ -1,6 +1,6 @@
 ; RUN: %nvptx %s > %t.ll
 ; RUN: %unchanged(print<slip-kernels>) && FileCheck %s --check-prefix=KERNELS --match-full-lines < %t.remarks
-; RUN: %unchanged(print<slip-runtime-use>) && FileCheck %s --check-prefix=USE --match-full-lines --implicit-check-not=unreached < %t.remarks
+; RUN: %unchanged(print<slip-runtime-use>) && FileCheck %s --check-prefix=USE --match-full-lines < %t.remarks
 
 ; KERNELS: two:4: all-threads max-block=128 idle-threads
 ; KERNELS-NEXT: empty: all-threads max-block=128
@@ -11,10 +11,11 @@
 ; USE-NEXT: outline: state parallel worksharing local=24
 ; USE-NEXT: region: state worksharing local=24
 ; USE-NEXT: pure:
+; USE-NEXT: unreached:
 ; USE-NEXT: empty: state teams
-; USE-NEXT: blocked: state teams barrier synchronization blocker=IndirectCall
-; USE-NEXT: ping: state barrier synchronization blocker=IndirectCall
-; USE-NEXT: pong: state barrier synchronization blocker=IndirectCall
+; USE-NEXT: blocked: state teams barrier synchronization publication unknown hidden-region blocker=IndirectCall
+; USE-NEXT: ping: state barrier synchronization publication unknown hidden-region blocker=IndirectCall
+; USE-NEXT: pong: state barrier synchronization publication unknown hidden-region blocker=IndirectCall
 
 define void @__omp_offloading_1_2_two_l4() "kernel" {
   call i32 @__kmpc_target_init(ptr @spmd, ptr null)

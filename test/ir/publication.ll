@@ -15,7 +15,7 @@
 ; PRIVATE: call void @use(
 ; PRIVATE: call void @gpu.barrier()
 
-; DEFINE: %{shared} = %nvptx - > %t.ll && %unchanged(print<slip-runtime-use>,slipstream) && FileCheck %s --check-prefix=SHARED < %t.remarks
+; DEFINE: %{shared} = %nvptx - > %t.ll && %unchanged(print<slip-runtime-use>,slip-lower-kernels) && FileCheck %s --check-prefix=SHARED < %t.remarks
 ; RUN: %variant(store) | %{shared}
 ; RUN: %variant(struct) | %{shared}
 ; RUN: %variant(vector) | %{shared}

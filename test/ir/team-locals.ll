@@ -39,7 +39,7 @@
 ; PASSED: load i32, ptr [[ADDRESS]]
 
 ; The limit is on their sum.
-; DEFINE: %{refused} = %unchanged(slipstream) && FileCheck %s --check-prefix=LARGE < %t.remarks
+; DEFINE: %{refused} = %unchanged(slip-lower-kernels) && FileCheck %s --check-prefix=LARGE < %t.remarks
 ; RUN: %variant(overfull) | %nvptx - > %t.ll && %{refused}
 ; RUN: %variant(overfull) | %amdgpu - > %t.ll && %{refused}
 ; LARGE: because its teams' locals do not fit in shared memory; keep them under 40 KiB, {{.*}} [LargeTeamLocals]

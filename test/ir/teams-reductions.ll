@@ -52,7 +52,7 @@
 ; LEADER: call void @to_record(ptr %records, i32 0,
 ; LEADER-NEXT: call void @from_record(ptr %records, i32 0,
 
-; DEFINE: %{refused} = %nvptx - > %t.ll && %unchanged(slipstream) && FileCheck %s --input-file=%t.remarks --implicit-check-not=remark: --check-prefix
+; DEFINE: %{refused} = %nvptx - > %t.ll && %unchanged(slip-lower-kernels) && FileCheck %s --input-file=%t.remarks --implicit-check-not=remark: --check-prefix
 ; RUN: %variant(large) | %{refused} LARGE
 ; LARGE: remark: {{.*}} [LargeReduction]
 ; RUN: %variant(null-helper) | %{refused} MALFORMED

@@ -13,7 +13,12 @@
 ; RUN: %{log} %t.ll -passes='thinlto<O2>' | %{skipped}
 ; SKIPPED: [MergedQuery]
 
-; They run if asked for, and on any device.
+; On a GPU, the general path takes their place.
+; RUN: %nvptx | %{log} -passes='default<O2>' | FileCheck %s --check-prefix=GPU --implicit-check-not='Running pass: OpenMPOpt'
+; RUN: %amdgpu | %{log} -passes='lto<O2>' | FileCheck %s --check-prefix=GPU --implicit-check-not='Running pass: OpenMPOpt'
+; GPU: Running pass: slipstream::GeneralPathPass
+
+; They run if asked for, and on a device that is no GPU.
 ; RUN: %{log} %t.ll -passes='default<O2>' -slipstream=upstream | %{kept}
 ; RUN: %{log} %t.ll -passes='default<O2>' -slipstream=O0 | %{kept}
 ; RUN: %{log} %t.ll -passes='slipstream,openmp-opt' | %{kept}
@@ -21,7 +26,7 @@
 ; RUN: %{log} %t.ll -passes='default<O2>,cgscc(openmp-opt-cgscc)' | %{kept}
 ; RUN: %{log} %t.ll -passes='thinlto-pre-link<O2>,openmp-opt' | %{kept}
 ; RUN: %{log} %t.ll -passes='lto<O1>,openmp-opt' | %{kept}
-; RUN: %nvptx | %{log} -passes='default<O2>' | %{kept}
+; RUN: %nvptx | %{log} -passes='default<O2>' -slipstream=upstream | %{kept}
 ; RUN: %nvptx | sed 's/nvptx64-nvidia-cuda/x86_64-pc-linux-gnu/' | %{log} -passes='default<O2>' | %{kept}
 ; KEPT: Running pass: OpenMPOpt
 

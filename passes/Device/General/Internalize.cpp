@@ -59,7 +59,7 @@ PreservedAnalyses InternalizePass::run(Module &M, ModuleAnalysisManager &) {
       Function *Callee = getDirectCallee(*Call);
       if (!Callee || Callee->isDeclaration() || isKernel(*Callee) ||
           isRuntimeRoutine(*Callee) || isLibraryRoutine(*Callee) ||
-          Callee->hasOptNone())
+          Callee->hasOptNone() || Callee->hasFnAttribute(Attribute::Naked))
         continue;
       if (Callee->hasLocalLinkage()) {
         Reached.insert(Callee);

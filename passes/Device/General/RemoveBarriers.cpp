@@ -53,7 +53,9 @@ PreservedAnalyses RemoveBarriersPass::run(Module &M,
             Call && isAlignedBarrier(*Call, Threads))
           Barriers.push_back(Call);
     }
-    unsigned Count = eraseNeedlessBarriers(F, Barriers, Leader);
+    // Each kind counts as an access for the other.
+    unsigned Count = eraseNeedlessFences(F);
+    Count += eraseNeedlessBarriers(F, Barriers, Leader);
     Count += eraseNeedlessFences(F);
     if (!Count)
       continue;
