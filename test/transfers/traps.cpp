@@ -92,6 +92,8 @@ NOINLINE static void mapper() {
     s.data[0] *= 2;
   }
   CHECK(a[0] == 14 && s.data == a);
+  // LLVM 19's runtime leaves it mapped, with or without the plugin.
+#pragma omp target exit data map(delete : s.n)
 }
 
 NOINLINE static void structMembers() {

@@ -9,6 +9,7 @@
 #include "OpenMP/Queries.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -72,6 +73,12 @@ static bool isPlainStream(const Value *Stream) {
       return false;
   }
   return true;
+}
+
+bool slipstream::isStreamState(const Value &Object) {
+  const auto *Load = dyn_cast<LoadInst>(&Object);
+  return isPlainStream(Load ? getUnderlyingObject(Load->getPointerOperand())
+                            : &Object);
 }
 
 static constexpr int NoStream = -1;

@@ -42,6 +42,10 @@ private:
   bool RedirectsOutput = false;
 };
 
+/// Whether \p Object is a standard stream, or a table that one points to. The
+/// inline parts of `std::endl` and the like access those.
+bool isStreamState(const llvm::Value &Object);
+
 /// Whether \p M starts threads without OpenMP.
 bool startsThreads(const llvm::Module &M);
 

@@ -145,6 +145,8 @@ HostStep Planner::classify(Instruction &I) {
 static void dropHarmlessAccesses(FunctionPlan &Plan, bool Launches) {
   DenseMap<const Value *, bool> Harmless;
   auto IsHarmless = [&](const Value *Object) {
+    if (isStreamState(*Object))
+      return true;
     if (const auto *Variable = dyn_cast<GlobalVariable>(Object))
       return Variable->isConstant();
     const auto *Local = dyn_cast<AllocaInst>(Object);
