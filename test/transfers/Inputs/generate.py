@@ -18,7 +18,6 @@ PROLOGUE = """\
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <vector>
 typedef unsigned T;
 enum { N = 64 };
 static volatile int size = N;
@@ -73,6 +72,13 @@ class Generator:
             f"{{ Box box = {{n, {a}}};"
             + self.loop("map(box.n, box.data[:n])", "box.data[i] += box.n;")
             + "}",
+            f"{{ Box box = {{{c1} + k, 0}};"
+            + self.loop(f"firstprivate(box) map({a}[:n], {b}[:n])", f"{a}[i] = {b}[i] / box.n + i;")
+            + "}",
+            f"if ({a} != {b}) {{ T &total = {a}[3];"
+            "\n#pragma omp target teams distribute parallel for"
+            f" map({b}[:n]) reduction(+: total)\n"
+            f"for (int i = 0; i < n; i++) total += {b}[i]; }}",
             f"{{ auto bump = [=](int i) {{ {a}[i] += {c1}; }};"
             + self.loop(f"map({a}[:n])", "bump(i);")
             + "}",
@@ -158,15 +164,17 @@ class Generator:
             + f"""
 int main() {{
   int n = size;
-  for (auto run : {{{names}}})
+  void (*cases[])({PARAMETERS}) = {{{names}}};
+  for (auto run : cases)
     for (int k = 0; k < 4; k++) {{
       // Two of the buffers are neighbours.
-      std::vector<T> pair(2 * n), vector(n);
-      T local[N], *all[] = {{pair.data(), pair.data() + n, vector.data(), local}};
+      T *pair = new T[2 * n], *single = new T[n];
+      T local[N], *all[] = {{pair, pair + n, single, local}};
       for (int i = 0; i < 4 * n; i++) all[i / n][i % n] = i * i + k;
       try {{ run(all[0], all[1], all[2], all[k == 1 ? 0 : 3], n, k); }} catch (int) {{}}
       for (int i = 0; i < 4 * n; i++) note(all[i / n][i % n] + table[i % n]);
       printf("%u\\n", sum);
+      delete[] pair, delete[] single;
     }}
 }}"""
         )
