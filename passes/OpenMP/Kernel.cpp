@@ -235,7 +235,13 @@ std::optional<SmallVector<LoadInst *>>
 slipstream::findReductionBufferLoads(Function &Kernel) {
   constexpr unsigned BufferOffset = 8;
   SmallVector<LoadInst *> Loads;
-  for (User *U : Kernel.getArg(0)->users()) {
+  SmallVector<User *> Users(Kernel.getArg(0)->users());
+  while (!Users.empty()) {
+    User *U = Users.pop_back_val();
+    if (isa<AddrSpaceCastInst>(U)) {
+      append_range(Users, U->users());
+      continue;
+    }
     if (cast<Instruction>(U)->isAtomic() && !isa<StoreInst>(U))
       continue;
     int64_t Offset = 0;

@@ -31,8 +31,8 @@ static void fill(int *row, Line line, int device) {
 }
 
 static void add_up(int *row, int count, int &sum, int device) {
-#pragma omp target teams distribute parallel for reduction(+ : sum)            \
-    map(row[ : n]) device(device)
+#pragma omp target map(row[ : n], sum) device(device)
+#pragma omp teams distribute parallel for firstprivate(row) reduction(+ : sum)
   for (int i = 0; i < count; i++)
     sum += row[i];
 }

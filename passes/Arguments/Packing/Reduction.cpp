@@ -23,10 +23,10 @@ static bool isStillTouchedLast(Argument &Variable) {
          allEventualUses(Variable, [&](const Use &U) {
            auto *I = cast<Instruction>(U.getUser());
            return I->getFunction() == &Kernel &&
-                  none_of(Kernel.getArg(0)->users(), [&](User *Counter) {
-                    auto *Count = cast<Instruction>(Counter);
-                    return Count->isAtomic() &&
-                           isPotentiallyReachable(I, Count);
+                  allEventualUses(*Kernel.getArg(0), [&](const Use &Counter) {
+                    auto *Count = cast<Instruction>(Counter.getUser());
+                    return !Count->isAtomic() ||
+                           !isPotentiallyReachable(I, Count);
                   });
          });
 }
@@ -68,7 +68,7 @@ void slipstream::useScratch(EntryBuilder &Entry, const Scratch &Space) {
   Value *Records = B.CreatePtrAdd(Base, B.getInt64(Scratch::RecordsOffset));
   for (LoadInst *Load :
        findReductionBufferLoads(Copy).value_or(SmallVector<LoadInst *>()))
-    Load->replaceAllUsesWith(Records);
+    Load->replaceAllUsesWith(B.CreateAddrSpaceCast(Records, Load->getType()));
   Argument &Counter = *Copy.getArg(0);
   Counter.replaceAllUsesWith(
       B.CreateAddrSpaceCast(B.CreatePtrAdd(Base, Turn), Counter.getType()));
