@@ -52,6 +52,8 @@ match config.name.removeprefix("programs-"):
     case "lto":
         commands = simulate(f"-O3 -foffload-lto {COMPILE}")
     case "link":
+        # Stock openmp-opt has broken this one by the time of the link.
+        config.excludes |= {"general_path.c"}
         commands = simulate(f"-O3 {LINK}")
     case "general":
         # The other folders' programs take long, and some show faults of the stock runtime.

@@ -243,6 +243,7 @@ bool slipstream::isOrderedRegion(const Function &F) {
 StringRef slipstream::getConstructName(const CallBase &Call) {
   StringRef Name = Call.getCalledOperand()->getName();
   return StringSwitch<StringRef>(Name)
+      .Case("", "an indirect call")
       .StartsWith("__kmpc_critical", "critical")
       .StartsWith("__kmpc_warp_active_thread_mask", "critical")
       .StartsWith("__kmpc_omp_task", "task")

@@ -47,6 +47,10 @@
 ; UNFIXED: no fixed size or lifetime
 ; RUN: %variant(published) | %nvptx - > %t.ll && %unchanged(slip-deglobalize<no-shared>)
 
+; A second free keeps stock LLVM from giving all levels of a recursion one place.
+; RUN: %variant(recursive) | %nvptx - | %run(slip-pin-regions,slip-pin-regions) | grep 'call void @__kmpc_free_shared' | count 2
+; RUN: %variant(published) | %nvptx - > %t.ll && %unchanged(slip-pin-regions)
+
 ; An analysis that gives up assumes the worst.
 ; RUN: %variant(callee) | %nvptx - | %run(slipstream<no-lower-kernels;max-iterations=1>) | not grep MovedToStack
 

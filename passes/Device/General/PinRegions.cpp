@@ -5,7 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/General/PinRegions.h"
+#include "Analysis/HeapToStack.h"
 #include "Analysis/KernelInfo.h"
+#include "Device/Lowering/Building.h"
+#include "Target/GPUTarget.h"
+#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -19,10 +23,40 @@ static bool isPin(const Instruction *I) {
   return Call && Call->isInlineAsm() && Call->hasFnAttr(PinAttribute);
 }
 
+/// Stock LLVM gives a local one place in shared memory however deep the
+/// recursion, but only if it has a single free.
+static bool pinLocals(Function &F) {
+  bool Changed = false;
+  for (CallInst *Alloc : findCalls(F, Routine::AllocShared)) {
+    GlobalizedLocal Local = examineLocal(*Alloc);
+    if (Local.Frees.size() != 1)
+      continue;
+    CallInst *Free = Local.Frees.front();
+    Free->addFnAttr(Attribute::NoMerge);
+    IRBuilder<> B(Free);
+    auto CreateCopy = [&] { B.Insert(Free->clone()); };
+    createIfElse(
+        B, B.CreateIsNull(GPUTarget::get(*F.getParent())->createBlockId(B)),
+        CreateCopy, CreateCopy);
+    Free->eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
+}
+
 PreservedAnalyses PinRegionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   const auto &Info = MAM.getResult<KernelInfoAnalysis>(M);
+  if (Info.Callers.empty())
+    return PreservedAnalyses::all();
+  const auto &Uses = MAM.getResult<RuntimeUseAnalysis>(M);
+  auto Recursive = findRecursiveFunctions(MAM.getResult<CallGraphAnalysis>(M));
   bool Changed = false;
   for (Function *F : Info.Callers) {
+    // It may also be called back from another file.
+    if (Recursive.contains(F) || (Info.get(*F).may(Situation::UnknownCaller) &&
+                                  Uses.lookup(F).hasAny(RuntimeUse::Unknown) &&
+                                  Uses.lookup(F).hasAny(RuntimeUse::Parallel)))
+      Changed |= pinLocals(*F);
     if (!Info.get(*F).may(Situation::GenericOutside))
       continue;
     for (CallInst *Region : findCalls(*F, Routine::Parallel)) {

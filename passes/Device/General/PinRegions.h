@@ -10,6 +10,8 @@
 /// empty piece of assembly ahead of each region that a generic kernel may
 /// start. Stock LLVM then leaves such a kernel generic, and only specializes
 /// its state machine.
+/// The pass also keeps it from moving a recursive function's locals to shared
+/// memory.
 ///
 ///   opt -load-pass-plugin=P -passes=slip-pin-regions -S
 ///
