@@ -102,8 +102,8 @@ StringRef LaunchPacker::planObject(const ValueObject &Object,
            "'firstprivate' if it never is";
   for (unsigned Capture : Slots.getCaptures(Entry))
     if (!planCapture(Object, Capture))
-      return "the runtime has to patch a closure; capture pointers and scalars "
-             "by value, and launch without 'nowait'";
+      return "the runtime has to patch a closure; capture only pointers and "
+             "scalars, by value, and launch without 'nowait'";
   return "";
 }
 

@@ -65,11 +65,12 @@ void second(Pair &P, int X, int Y, int *A) {
   *A = P.Scale + X / Y;
 }
 
-// CHECK: remark: {{.*}} 'by_reference:{{.*}} the runtime has to patch a closure
-void by_reference(int X, int *A) {
-  auto Get = [&X] { return X; };
-#pragma omp target firstprivate(Get) map(A[ : 1])
-  *A = Get();
+// CHECK: remark: {{.*}} 'indexed:{{.*}} the runtime has to patch a closure
+void indexed(int X, int *A) {
+  int Table[4] = {X, 3, 5, 7};
+  auto Step = [=] { *A = Table[*A]; };
+#pragma omp target firstprivate(Step)
+  Step();
 }
 
 // CHECK: remark: {{.*}} 'reduced:{{.*}} and reduces in lasting memory [PackedLaunch]
