@@ -143,11 +143,11 @@ Value *Fork::getClauseValue(const CallInst &Clause) {
 }
 
 bool Fork::hasSameClauses(const Fork &Other) const {
-  return std::equal(Clauses.begin(), Clauses.end(), Other.Clauses.begin(),
-                    Other.Clauses.end(), [](CallInst *A, CallInst *B) {
-                      return A->getCalledFunction() == B->getCalledFunction() &&
-                             getClauseValue(*A) == getClauseValue(*B);
-                    });
+  return std::ranges::equal(
+      Clauses, Other.Clauses, [](CallInst *A, CallInst *B) {
+        return A->getCalledFunction() == B->getCalledFunction() &&
+               getClauseValue(*A) == getClauseValue(*B);
+      });
 }
 
 void Fork::erase() const {
