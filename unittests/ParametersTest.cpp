@@ -59,7 +59,7 @@ TEST(Parameters, TheFlagsAndTheLevelDecideOnMemoryPasses) {
   for (StringRef Text : {"", "O1", "O3", "Os", "no-promote-accumulators"})
     EXPECT_TRUE(AddsAny(Text)) << Text.str();
   for (StringRef Text : {"O0", "Os;no-shield-calls", "Oz;no-shield-calls",
-                         "no-shield-calls;no-global-pointers;"
+                         "no-shield-calls;no-small-launches;no-pack-arguments;" "no-global-pointers;"
                          "no-promote-accumulators;no-read-only-loads"})
     EXPECT_FALSE(AddsAny(Text)) << Text.str();
 }

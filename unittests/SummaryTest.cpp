@@ -95,7 +95,7 @@ static std::string printWith(const Signature &Contract) {
 
 /// Objects of different releases meet under this name.
 TEST(Signature, KeepsItsName) {
-  EXPECT_EQ(makeSignature().getEntryName("k"), "k_args1_HASH");
+  EXPECT_EQ(makeSignature().getEntryName("k"), "k_args1_a4eb18ae675d7e35");
 }
 
 TEST(Signature, IsReadAsWritten) {
@@ -117,7 +117,7 @@ TEST(Signature, IsRejectedIfTheHostCouldNotMeetIt) {
            [](Signature &S) { S.Reduction = {8, {{3, 512}}}; }}) {
     Signature Contract = makeSignature();
     Apply(Contract);
-    EXPECT_EQ(getError(printWith(Contract)), "its advice for 'k' is malformed");
+    EXPECT_EQ(getSummaryError(printWith(Contract)), "its advice for 'k' is malformed");
   }
 }
 
