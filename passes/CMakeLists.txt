@@ -95,6 +95,7 @@ add_library(SlipstreamPasses STATIC
   Host/Transfers/Plan.cpp
   Host/Transfers/Residents.cpp
   Host/Transfers/Rewrite.cpp
+  Host/Transfers/Sharing.cpp
   OpenMP/Census.cpp
   OpenMP/DataCalls.cpp
   OpenMP/Fork.cpp

@@ -7,6 +7,7 @@
 #include "Host/ReduceTransfers.h"
 #include "Host/Transfers/Explain.h"
 #include "Host/Transfers/Rewrite.h"
+#include "Host/Transfers/Sharing.h"
 #include "OpenMP/Launch.h"
 #include "OpenMP/Queries.h"
 #include "llvm/IR/InstIterator.h"
@@ -37,12 +38,14 @@ static SmallVector<const Launch *> getLaunches(Function &F,
 
 PreservedAnalyses ReduceTransfersPass::run(Module &M,
                                            ModuleAnalysisManager &MAM) {
-  if (!Options.doesAnything() || !isHostModule(M) ||
-      LaunchSite::collect(M).empty())
+  if (!Options.doesAnything() || !isHostModule(M))
     return PreservedAnalyses::all();
+  bool Changed = announceConcurrentWork(M);
+  if (LaunchSite::collect(M).empty())
+    return Changed ? PreservedAnalyses::allInSet<AllAnalysesOn<Function>>()
+                   : PreservedAnalyses::all();
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   LaunchIndex Index(M);
-  bool Changed = false;
   std::string Damage = toString(Index.readSummaries(Changed));
   Index.collect();
   std::vector<Function *> Launchers = Index.findLaunchers();

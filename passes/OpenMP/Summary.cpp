@@ -191,10 +191,13 @@ static Expected<KernelSummary> parseUnlessEmpty(StringRef Text) {
 }
 
 KernelSummary slipstream::getPublishedSummary(const Module &Device) {
-  return expectedToOptional(parseUnlessEmpty(getPublishedText(Device, SymbolPrefix))).value_or(KernelSummary());
+  return expectedToOptional(
+             parseUnlessEmpty(getPublishedText(Device, SymbolPrefix)))
+      .value_or(KernelSummary());
 }
 
-static Expected<std::string> readBitcode(MemoryBufferRef Image, StringRef Prefix) {
+static Expected<std::string> readBitcode(MemoryBufferRef Image,
+                                         StringRef Prefix) {
   LLVMContext Context;
   auto Device =
       getLazyBitcodeModule(Image, Context, /*ShouldLazyLoadMetadata=*/true);
@@ -233,11 +236,19 @@ static Expected<std::string> readImage(MemoryBufferRef Image,
   }
 }
 
+static bool holdsImages(const GlobalVariable &Variable) {
+  return Variable.getSection() == ".llvm.offloading";
+}
+
+bool slipstream::embedsImages(const Module &Host) {
+  return any_of(Host.globals(), holdsImages);
+}
+
 Expected<std::vector<std::string>> slipstream::readTexts(const Module &Host,
                                                          StringRef Prefix) {
   SmallVector<object::OffloadFile> Files;
   for (const GlobalVariable &Variable : Host.globals()) {
-    if (Variable.getSection() != ".llvm.offloading")
+    if (!holdsImages(Variable))
       continue;
     size_t Before = Files.size();
     if (Error E = object::extractOffloadBinaries(

@@ -18,9 +18,9 @@ void hide(void *);
 
 extern "C" {
 // The object's entry keeps its place but is inert, and its fields follow.
-// HOST-DAG: @[[TYPES:[.a-z_0-9]+]] = {{.*}} [i64 256, i64 {{[0-9]+}}, {{(i64 [0-9]+, )?}}i64 288{{(, i64 288)?}}]
+// HOST-DAG: @.offload_maptypes{{.*}} [i64 35, i64 256, i64 288]
 // HOST-DAG: c"{{.*}}_copied_l{{[0-9]+}}_args1_{{[0-9a-f]+}}\00"
-// HOST-DAG: "slipstream-parameters"="1,2{{(,0)?}}"
+// HOST-DAG: "slipstream-parameters"="1,2"
 // CHECK: remark: {{.*}} 'copied:{{.*}} 1 object(s) by value and 1 value(s) that the host computes [PackedLaunch]
 void copied(Pair P, int *A) {
 #pragma omp target firstprivate(P) map(A[ : 1])
@@ -65,11 +65,12 @@ void second(Pair &P, int X, int Y, int *A) {
   *A = P.Scale + X / Y;
 }
 
-// CHECK: remark: {{.*}} 'by_reference:{{.*}} the runtime has to patch a closure
-void by_reference(int X, int *A) {
-  auto Get = [&X] { return X; };
-#pragma omp target firstprivate(Get) map(A[ : 1])
-  *A = Get();
+// CHECK: remark: {{.*}} 'indexed:{{.*}} the runtime has to patch a closure
+void indexed(int X, int *A) {
+  int Table[4] = {X, 3, 5, 7};
+  auto Step = [=] { *A = Table[*A]; };
+#pragma omp target firstprivate(Step)
+  Step();
 }
 
 // CHECK: remark: {{.*}} 'reduced:{{.*}} and reduces in lasting memory [PackedLaunch]

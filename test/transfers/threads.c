@@ -1,6 +1,8 @@
 // Other threads see each kernel's results when they would without the plugin.
 // RUN: %build %s -o %t && %count %t | FileCheck %s
 // RUN: %build %s -o %t -DPTHREADS && %count %t | FileCheck %s
+// RUN: %build %s %S/Inputs/start.c -o %t -DPTHREADS -Dpthread_create=start
+// RUN: %count %t | FileCheck %s
 
 #include "cases.h"
 #include <pthread.h>

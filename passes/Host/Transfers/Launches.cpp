@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Transfers/Launches.h"
-#include "Host/Transfers/Library.h"
+#include "Host/Transfers/Sharing.h"
 #include "OpenMP/Summary.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -84,7 +84,7 @@ void LaunchIndex::addUses(Launch &L) const {
 }
 
 void LaunchIndex::collect() {
-  bool IsConcurrent = startsTasks(M) || startsThreads(M);
+  bool IsConcurrent = startsConcurrentWork(M);
   Skipped.clear();
   for (const LaunchSite &Site : LaunchSite::collect(M)) {
     CallBase &Call = Site.getCall();

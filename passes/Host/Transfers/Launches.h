@@ -24,7 +24,7 @@ namespace slipstream {
 /// to its memory.
 struct Buffer : MapEntry {
   bool Reads = true, Writes = true, Leaks = false;
-  /// If two threads map one buffer, the last to finish copies back for both.
+  /// Whether this file starts work that may map it at the same time.
   bool MayBeShared = false;
   /// Whether the summary says so. Otherwise the kernel has no way to it.
   bool NeedsSummary = false;
@@ -37,7 +37,8 @@ struct Buffer : MapEntry {
     return isCopied() && Type & map_type::To && (isUntouched() || FilledBytes);
   }
   bool dropsCopyBack() const {
-    return isCopied() && Type & map_type::From && !Writes && (!MayBeShared || !Reads);
+    return isCopied() && Type & map_type::From && !Writes &&
+           (!MayBeShared || !Reads);
   }
 
   /// A small one costs less with its launch, which waits once for everything,

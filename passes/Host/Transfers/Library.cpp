@@ -29,13 +29,6 @@ Library::Library(const Module &M) {
   });
 }
 
-bool slipstream::startsThreads(const Module &M) {
-  return any_of(M, [](const Function &F) {
-    return startsWithAny(F.getName(), {"pthread_create", "thrd_create",
-                                       "_ZNSt6thread15_M_start_thread"});
-  });
-}
-
 /// Whether \p Name is a function of libstdc++ that writes to the `ostream` in
 /// its first argument, and returns that.
 static bool isInserter(StringRef Name) {

@@ -46,9 +46,6 @@ private:
 /// inline parts of `std::endl` and the like access those.
 bool isStreamState(const llvm::Value &Object);
 
-/// Whether \p M starts threads without OpenMP.
-bool startsThreads(const llvm::Module &M);
-
 } // namespace slipstream
 
 #endif // SLIPSTREAM_HOST_TRANSFERS_LIBRARY_H

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Transfers/Narrowing.h"
+#include "Host/Transfers/Sharing.h"
 #include "OpenMP/DataCalls.h"
 
 using namespace llvm;
@@ -175,7 +176,7 @@ Function *Narrower::createNarrow() {
   Verdicts Out(B, B.arg(3), L.Maps.getCount());
   Value *Device = createDevice(B, M, B.arg(2)), *IsVouched = B.arg(4);
   Value *HasDevice = B.CreateNot(B.is(Device, NoDevice));
-  Value *IsOnlyThread = B.CreateNot(createIsConcurrent(B));
+  Value *IsOnlyThread = createIsOnlyThread(B);
 
   auto DropCopies = [&](Value *I) {
     auto Clear = [&](uint64_t Bits) {

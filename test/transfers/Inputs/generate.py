@@ -37,6 +37,8 @@ class Generator:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.helpers: list[str] = []
+        # A file with a deferred task keeps every copy back.
+        self.nowait = "nowait" if seed % 4 == 0 else ""
 
     def pick(self, *choices: str) -> str:
         return self.random.choice(choices)
@@ -121,7 +123,7 @@ class Generator:
             "if (k == 3) return;",
             f"\n#pragma omp target update {self.pick('to', 'from')}({a}[:n])\n",
             f"\n#pragma omp parallel for\nfor (int i = 0; i < n; i++) {a}[i]++;",
-            f"\n#pragma omp target map({a}[:n]) nowait\n{a}[1]++;\n#pragma omp taskwait\n",
+            f"\n#pragma omp target map({a}[:n]) {self.nowait}\n{a}[1]++;\n#pragma omp taskwait\n",
             f"{{ struct Scope {{ T *t; int n; ~Scope() {{ T *u = t;\n"
             f"#pragma omp target exit data map({self.pick('from', 'release')}: u[:n])\n"
             f"}} }} scope = {{{a}, n}};\n#pragma omp target enter data map(to: {a}[:n])\n"
