@@ -18,7 +18,9 @@
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
 #include "Target/GPUTarget.h"
-#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
 using namespace llvm;
 using namespace slipstream;
@@ -56,9 +58,11 @@ ParameterTable GeneralPathOptions::parameters() {
 /// now been put together.
 static void simplifyKernels(Module &M, ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  FunctionPassManager Passes =
-      PassBuilder().buildFunctionSimplificationPipeline(
-          OptimizationLevel::O3, ThinOrFullLTOPhase::None);
+  // No more than this: passes that reassociate would spoil the unrolled loops.
+  FunctionPassManager Passes;
+  Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+  Passes.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
+  Passes.addPass(SimplifyCFGPass());
   for (Function *Kernel : getKernels(M))
     if (!isLowered(*Kernel))
       Passes.run(*Kernel, FAM);
