@@ -78,8 +78,10 @@ static void walks(int seven) {
   }
   CHECK(out[0] == 78 && out[24] == 23);
 #pragma omp target teams distribute parallel for firstprivate(first, second)
-  for (int i = 0; i < n; i++)
-    out[i] = (i % 2 ? first : second).bytes[i % 13];
+  for (int i = 0; i < n; i++) {
+    const char *bytes = i % 2 ? first.bytes : second.bytes;
+    out[i] = bytes[i % 13];
+  }
   CHECK(out[2] == 7 && out[3] == 3);
 }
 
