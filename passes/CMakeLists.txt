@@ -7,6 +7,7 @@ add_library(SlipstreamPasses STATIC
   Analysis/HeapToStack.cpp
   Analysis/KernelInfo.cpp
   Analysis/KernelModel.cpp
+  Analysis/KernelNotes.cpp
   Analysis/Obstacle.cpp
   Analysis/PointerUses.cpp
   Analysis/RegionBody.cpp
@@ -17,9 +18,18 @@ add_library(SlipstreamPasses STATIC
   Arguments/ArgumentLayout.cpp
   Arguments/DirectReads.cpp
   Arguments/LoadArguments.cpp
+  Arguments/PackArguments.cpp
+  Arguments/PackLaunches.cpp
+  Arguments/Packing/EntryBuilder.cpp
+  Arguments/Packing/Invariants.cpp
+  Arguments/Packing/Objects.cpp
+  Arguments/Packing/Reciprocal.cpp
+  Arguments/Packing/Reduction.cpp
+  Arguments/Packing/Unmapped.cpp
   Arguments/ParamArguments.cpp
   Arguments/PreloadArguments.cpp
   Arguments/SegmentLoads.cpp
+  Device/AdviseSmallLaunches.cpp
   Device/CarryDivisions.cpp
   Device/General/Captures.cpp
   Device/General/ConvertSPMD.cpp
@@ -76,10 +86,14 @@ add_library(SlipstreamPasses STATIC
   OpenMP/Fork.cpp
   OpenMP/Kernel.cpp
   OpenMP/Launch.cpp
+  OpenMP/LaunchSlots.cpp
   OpenMP/Queries.cpp
   OpenMP/Runtime.cpp
+  OpenMP/ScratchPool.cpp
+  OpenMP/Signature.cpp
   OpenMP/State.cpp
   OpenMP/Summary.cpp
+  Support/Formula.cpp
   Support/Parameters.cpp
   Target/GPUTarget.cpp
   Target/KernelABI.cpp)
