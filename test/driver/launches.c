@@ -10,7 +10,7 @@
 // RUN: %opt -passes=slip-shape-launches -S %t.bc | diff %t.before -
 
 // An image without a summary, or the parameter, leaves them alone.
-// DEFINE: %{unchanged} = && llvm-dis %t.bc -o - | grep -v '^@llvm.embedded' | not grep -E '_wide|_grid|slipstream'
+// DEFINE: %{unchanged} = && llvm-dis %t.bc -o - | grep -v '^@llvm.embedded' | not grep -E '_wide|_grid|_args|slipstream_summary'
 // RUN: %{host} -fopenmp-targets=amdgcn-amd-amdhsa,x86_64-pc-linux-gnu -Xopenmp-target=amdgcn-amd-amdhsa -march=gfx90a %{unchanged}
 // RUN: %{host} --offload-arch=sm_90 -fplugin=%plugin -Xclang -mllvm -Xclang -slipstream=no-summary %{unchanged}
 // RUN: %{host} --offload-arch=sm_90 --offload-host-only %{unchanged}
