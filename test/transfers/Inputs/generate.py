@@ -65,9 +65,13 @@ class Generator:
             self.loop(f"map({a}[n / 2:n / 2])", f"{a}[i] += {c1};", start="n / 2"),
             self.loop(f"map({a}[:n / 2])", f"{a}[i] = {c1};", end="n / 2"),
             self.loop(f"map({a}[:n])", f"{a}[i] += table[i]; {self.pick('', 'table[i]++;')}"),
-            apart + self.loop(f"map({read}: {a}[:n]) map({write}: {b}[:n])", f"{b}[i] = {a}[n - 1 - i] + 1;"),
+            apart
+            + self.loop(
+                f"map({read}: {a}[:n]) map({write}: {b}[:n])", f"{b}[i] = {a}[n - 1 - i] + 1;"
+            ),
             apart + self.loop(f"map(to: {a}[:n]) map({b}[:n])", f"{b}[i] += ++{a}[i];"),
-            apart + self.loop(f"map(alloc: {a}[:n]) map({b}[:n])", f"{a}[i] = i; {b}[i] += {a}[i];"),
+            apart
+            + self.loop(f"map(alloc: {a}[:n]) map({b}[:n])", f"{a}[i] = i; {b}[i] += {a}[i];"),
             f"{{ T *t = {a} + n / 2;"
             + self.loop(f"map({a}[:n])", f"t[i] = {a}[i] + {c1};", end="n / 2")
             + "}",
@@ -138,11 +142,14 @@ class Generator:
         if kind == "loop":
             trips = self.pick("3", "5", "k", "n / 16", "n - N")
             leave = self.pick("", "", "if (sum % 5 == 0) break;")
-            return f"for (int j = 0, e = {trips}; j < e; j++) {{ int k = j; {self.block(depth + 1)} {leave} }}"
+            body = f"int k = j; {self.block(depth + 1)} {leave}"
+            return f"for (int j = 0, e = {trips}; j < e; j++) {{ {body} }}"
         if kind == "branch":
             return f"if (k % {self.random.randint(2, 3)} == 1) {{ {self.block(depth + 1)} }}"
         if kind == "call":
-            return f"{self.function(depth + 1)}({', '.join(self.random.sample(POINTERS, 4))}, n, k);"
+            return (
+                f"{self.function(depth + 1)}({', '.join(self.random.sample(POINTERS, 4))}, n, k);"
+            )
         if kind == "opaque":
             return self.opaque(depth)
         return self.kernel() if kind == "kernel" else self.host()
