@@ -101,7 +101,7 @@ static int serve(int Argc, char **Argv, char **) {
   const char *Descriptor = getenv("SLIP_TIMER_FD");
   if (!Descriptor)
     fail("SLIP_TIMER_FD is not set");
-  Socket = atoi(Descriptor);
+  Socket = std::stoi(Descriptor);
   // Programs that this one starts are not timed.
   unsetenv("LD_PRELOAD");
   // Keep freed memory, or page faults are most of every wall time.

@@ -13,7 +13,7 @@
 ; ADDRESS: ptr @region, ptr [[HANDED:@wrapper]],
 ; CHECK: define internal i32 @__kmpc_target_init.own(
 ; CHECK: icmp eq ptr %region, [[HANDED]]
-; CHECK: call void @wrapper(i32 0, i32 0)
+; CHECK: call void @wrapper(i16 0, i32 0)
 ; KNOWN: unreachable
 ; HIDDEN: call void %region(
 
@@ -46,7 +46,7 @@ define internal void @outline() {
   ret void
 }
 
-define internal void @wrapper(i32 %level, i32 %thread) {
+define internal void @wrapper(i16 %level, i32 %thread) {
   call void @region(ptr null, ptr null)
   ret void
 }

@@ -7,6 +7,7 @@
 #include "Device/General/StateMachine.h"
 #include "Analysis/KernelInfo.h"
 #include "Support/Remarks.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/CallPromotionUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -27,6 +28,16 @@ static CallInst *findDispatch(Function &Init) {
       Found = Call;
     }
   return Found;
+}
+
+/// The front end and the runtime disagree on the width of the first argument.
+static bool canCall(const CallInst &Dispatch, const Function &Wrapper) {
+  return Dispatch.getType() == Wrapper.getReturnType() && !Wrapper.isVarArg() &&
+         std::ranges::equal(Dispatch.getFunctionType()->params(),
+                            Wrapper.getFunctionType()->params(),
+                            [](Type *A, Type *B) {
+                              return A->isIntegerTy() && B->isIntegerTy();
+                            });
 }
 
 /// Gives \p Region a token in place of its wrapper's address, if only \p Kernel
@@ -81,8 +92,7 @@ static bool specialize(Function &Kernel, const KernelInfo &Facts,
   if (!Original || Init->getName().contains('.') ||
       any_of(Facts.Regions, [&](const CallBase *Region) {
         const Function *Wrapper = ParallelCall(*Region).getWrapper();
-        return !Wrapper ||
-               Wrapper->getFunctionType() != Original->getFunctionType();
+        return !Wrapper || !canCall(*Original, *Wrapper);
       }))
     return false;
   remarkSpecialized(Kernel, Facts.HiddenRegion);
@@ -99,7 +109,12 @@ static bool specialize(Function &Kernel, const KernelInfo &Facts,
     Function *Wrapper = ParallelCall(*Region).getWrapper();
     Constant *Token = chooseToken(*Region, Kernel, Info);
     CallBase &Direct = versionCallSite(*Dispatch, Token, nullptr);
+    IRBuilder<> B(&Direct);
+    for (auto [Passed, Parameter] : zip(Direct.args(), Wrapper->args()))
+      Passed = B.CreateZExtOrTrunc(Passed, Parameter.getType());
     Direct.setCalledFunction(Wrapper);
+    Direct.setAttributes(
+        Wrapper->getAttributes().removeFnAttributes(B.getContext()));
     Direct.setCallingConv(Wrapper->getCallingConv());
   }
   if (!Facts.HiddenRegion)
