@@ -27,6 +27,7 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <optional>
+#include <string>
 #include <unistd.h>
 
 using Clock = std::chrono::steady_clock;
