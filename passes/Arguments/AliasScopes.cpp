@@ -21,6 +21,7 @@ namespace {
 struct Scope {
   const Argument *Parameter;
   MDNode *Node;
+  /// Even with `nocapture`, which allows copies that end with the kernel.
   bool IsCaptured;
 };
 
@@ -106,7 +107,7 @@ void slipstream::addAliasScopes(Function &Kernel,
     Scopes.push_back(
         {Parameter,
          Builder.createAnonymousAliasScope(Domain, Parameter->getName()),
-         !Parameter->hasNoCaptureAttr() && compat::mayBeCaptured(*Parameter)});
+         compat::mayBeCaptured(*Parameter)});
   for (Instruction &I : instructions(Kernel))
     if (std::optional<Reach> R = getReach(I))
       annotate(I, *R, Scopes);

@@ -101,6 +101,19 @@ define amdgpu_kernel void @aliases(ptr noalias %out, ptr noalias readonly %in, p
   ret void
 }
 
+; `nocapture` allows a copy that ends with the kernel.
+; CHECK-LABEL: @local_copy(
+; CHECK: store i32 2, ptr %copy, align 4{{$}}
+define amdgpu_kernel void @local_copy(ptr noalias nocapture %out, i32 %index) {
+  %slots = alloca [2 x ptr], addrspace(5)
+  store ptr %out, ptr addrspace(5) %slots
+  %slot = getelementptr ptr, ptr addrspace(5) %slots, i32 %index
+  %copy = load ptr, ptr addrspace(5) %slot
+  store i32 1, ptr %out
+  store i32 2, ptr %copy
+  ret void
+}
+
 declare void @elsewhere()
 ; if called: @other.name = alias void (i32), ptr @plain
 
