@@ -49,6 +49,9 @@
 
 ; A second free keeps stock LLVM from giving all levels of a recursion one place.
 ; RUN: %variant(recursive) | %nvptx - | %run(slip-pin-regions,slip-pin-regions) | grep 'call void @__kmpc_free_shared' | count 2
+; Another file may close the circle. A link with the plugin decides the test.
+; RUN: %variant(called-back) | %amdgpu - | %run(slip-pin-regions) | grep 'call void @__kmpc_free_shared' | count 2
+; RUN: %variant(called-back) | %nvptx - | %run(slip-pin-regions,slip-unpin-regions) | not grep slipstream_pin
 ; RUN: %variant(published) | %nvptx - > %t.ll && %unchanged(slip-pin-regions)
 
 ; An analysis that gives up assumes the worst.
@@ -66,7 +69,7 @@ define void @kernel() "kernel" {
 user:
   call ptr @holder(i64 40, i1 false) ; unless in-region
 ; if in-region: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @outer, ptr null, ptr null, i64 0)
-; if any-caller: store ptr @holder, ptr @out
+; if any-caller|called-back: store ptr @holder, ptr @out
 ; if crowded: store i8 0, ptr addrspace(3) @taken
   store ptr null, ptr @out
   fence seq_cst ; unless quiet-kernel
@@ -99,7 +102,7 @@ body:
 ; if returned-here: %same = call ptr @identity(ptr %local)
 ; if as-number: %number = ptrtoint ptr %local to i64
 ; if as-number: store i64 %number, ptr @out
-; if external: call void @elsewhere(ptr %local)
+; if external|called-back: call void @elsewhere(ptr %local)
 ; if noescape: call void @elsewhere(ptr nocapture %local) "llvm.assume"="omp_no_parallelism"
 ; if may-fork: call void @elsewhere(ptr nocapture %local)
 ; if in-loop: call void @__kmpc_free_shared(ptr %local, i64 40)

@@ -23,6 +23,18 @@ static bool isPin(const Instruction *I) {
   return Call && Call->isInlineAsm() && Call->hasFnAttr(PinAttribute);
 }
 
+/// A test that no optimization can decide: whether a new byte's address is
+/// even.
+static Value *createOpaqueTest(IRBuilderBase &B) {
+  auto *Byte = new GlobalVariable(
+      *B.GetInsertBlock()->getModule(), B.getInt8Ty(), /*isConstant=*/false,
+      GlobalValue::InternalLinkage, B.getInt8(0), "slipstream_pin", nullptr,
+      GlobalValue::NotThreadLocal, GPUTarget::GlobalAddressSpace);
+  Byte->setAlignment(Align(1));
+  Byte->addAttribute(PinAttribute);
+  return B.CreateIsNull(B.CreateAnd(B.CreatePtrToInt(Byte, B.getInt64Ty()), 1));
+}
+
 /// Stock LLVM gives a local one place in shared memory however deep the
 /// recursion, but only if it has a single free.
 static bool pinLocals(Function &F) {
@@ -35,9 +47,7 @@ static bool pinLocals(Function &F) {
     Free->addFnAttr(Attribute::NoMerge);
     IRBuilder<> B(Free);
     auto CreateCopy = [&] { B.Insert(Free->clone()); };
-    createIfElse(
-        B, B.CreateIsNull(GPUTarget::get(*F.getParent())->createBlockId(B)),
-        CreateCopy, CreateCopy);
+    createIfElse(B, createOpaqueTest(B), CreateCopy, CreateCopy);
     Free->eraseFromParent();
     Changed = true;
   }
@@ -54,8 +64,7 @@ PreservedAnalyses PinRegionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   for (Function *F : Info.Callers) {
     // It may also be called back from another file.
     if (Recursive.contains(F) || (Info.get(*F).may(Situation::UnknownCaller) &&
-                                  Uses.lookup(F).hasAny(RuntimeUse::Unknown) &&
-                                  Uses.lookup(F).hasAny(RuntimeUse::Parallel)))
+                                  Uses.lookup(F).hasAny(RuntimeUse::Unknown)))
       Changed |= pinLocals(*F);
     if (!Info.get(*F).may(Situation::GenericOutside))
       continue;
@@ -77,6 +86,12 @@ PreservedAnalyses PinRegionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
 
 PreservedAnalyses UnpinRegionsPass::run(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
+  for (GlobalVariable &Byte : make_early_inc_range(M.globals()))
+    if (Byte.hasAttribute(PinAttribute)) {
+      Byte.replaceAllUsesWith(Constant::getNullValue(Byte.getType()));
+      Byte.eraseFromParent();
+      Changed = true;
+    }
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
       if (isPin(&I)) {
