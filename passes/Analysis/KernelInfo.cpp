@@ -9,6 +9,7 @@
 #include "Analysis/KernelModel.h"
 #include "OpenMP/State.h"
 #include "Target/GPUTarget.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -146,14 +147,30 @@ static void findRegions(Function &Kernel,
     Info.HiddenRegion = Info.Init;
 }
 
+static RuntimeUse getUse(const Function *F,
+                         const RuntimeUseAnalysis::Result &Uses) {
+  auto Found = Uses.find(F);
+  return Found == Uses.end() ? RuntimeUse::getWorst() : Found->second;
+}
+
+static bool mayChangeSettings(const RuntimeUse &Use,
+                              bool UnknownChangesSettings) {
+  return Use.hasAny(RuntimeUse::Settings) ||
+         (UnknownChangesSettings && Use.hasAny(RuntimeUse::Unknown));
+}
+
+static bool mayRepeat(Instruction &I) {
+  SmallVector<BasicBlock *> Next(successors(I.getParent()));
+  return !Next.empty() &&
+         isPotentiallyReachableFromMany(Next, I.getParent(), nullptr);
+}
+
 /// In SPMD mode the runtime has only barriers for the whole block, and runs a
 /// region with a false `if` once on each thread.
-static std::optional<Obstacle>
-checkRegion(const CallBase &Call, const RuntimeUseAnalysis::Result &Uses,
-            const KernelInfo &Info) {
+static std::optional<Obstacle> checkRegion(const CallBase &Call,
+                                           const RuntimeUse &Use,
+                                           const KernelInfo &Info) {
   ParallelCall Parallel(Call);
-  auto Found = Uses.find(Parallel.getRegion());
-  RuntimeUse Use = Found == Uses.end() ? RuntimeUse::getWorst() : Found->second;
   if (Parallel.getIfClause())
     return Obstacle{Obstacle::ConditionalRegion, &Call};
   if (Parallel.mayLeaveThreadsIdle(Info.Environment.MaxBlockSize)
@@ -165,13 +182,15 @@ checkRegion(const CallBase &Call, const RuntimeUseAnalysis::Result &Uses,
 
 static std::optional<Obstacle>
 findSPMDBlocker(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
-                const KernelInfo &Info) {
+                const KernelInfo &Info, bool UnknownChangesSettings) {
   if (!Info.Init->getFunction()->getReturnType()->isVoidTy())
     return Obstacle{Obstacle::UnfamiliarKernel};
   // The first thread can simply run such a kernel alone.
   if (!Info.mayStartRegion())
     return std::nullopt;
   SmallVector<Function *> Outline = {&Kernel};
+  // The calls that start a region, and those that lead to one.
+  SmallVector<CallBase *> Regions, Paths;
   for (size_t Index = 0; Index != Outline.size(); ++Index)
     for (Instruction &I : instructions(*Outline[Index])) {
       auto *Call = dyn_cast<CallBase>(&I);
@@ -185,8 +204,18 @@ findSPMDBlocker(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
       case Routine::None:
         break;
       case Routine::Parallel:
-        if (auto Blocker = checkRegion(*Call, Uses, Info))
+        if (auto Blocker = checkRegion(
+                *Call, getUse(ParallelCall(*Call).getRegion(), Uses), Info))
           return Blocker;
+        Regions.push_back(Call);
+        Paths.push_back(Call);
+        continue;
+      case Routine::TeamsReduction:
+        // The runtime calls the combiner on one thread.
+        if (any_of(ReductionCall(*Call).getHelpers(), [&](Function *Helper) {
+              return getUse(Helper, Uses).hasAny(RuntimeUse::Parallel);
+            }))
+          return Obstacle{Obstacle::UnguardableCall, Call, "declare reduction"};
         continue;
       case Routine::Unsupported:
       case Routine::Barrier:
@@ -205,12 +234,25 @@ findSPMDBlocker(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
             !isInlineViable(*Callee).isSuccess())
           return Unguardable;
         Outline.push_back(Callee);
+        if (Use.hasAny(RuntimeUse::Parallel))
+          Paths.push_back(Call);
       } else if (GPUTarget::mayReadPosition(*Call) ||
                  Use.hasAny(RuntimeUse::Barrier | RuntimeUse::Worksharing |
                             RuntimeUse::Settings | RuntimeUse::Unknown)) {
         return Unguardable;
       }
     }
+
+  // Once a thread has had a state of its own, the runtime treats each later
+  // region of the team as if it had a false `if`.
+  const auto *Nesting = find_if(Regions, [&](const CallBase *Call) {
+    RuntimeUse Use = getUse(ParallelCall(*Call).getRegion(), Uses);
+    return Use.hasAny(RuntimeUse::Parallel) ||
+           mayChangeSettings(Use, UnknownChangesSettings);
+  });
+  if (Nesting != Regions.end() &&
+      (Regions.size() > 1 || any_of(make_pointee_range(Paths), mayRepeat)))
+    return Obstacle{Obstacle::RegionAfterNesting, *Nesting};
   return std::nullopt;
 }
 
@@ -235,8 +277,7 @@ static Situation getSituationAtStart(const Function &Kernel,
   Situation S = {Info.isGeneric() ? Situation::GenericOutside
                                   : Situation::SPMDOutside,
                  &Kernel, Info.Environment.MaxBlockSize};
-  if (Info.Use.hasAny(RuntimeUse::Settings) ||
-      (UnknownChangesSettings && Info.Use.hasAny(RuntimeUse::Unknown)))
+  if (mayChangeSettings(Info.Use, UnknownChangesSettings))
     S.Flags |= Situation::OwnSettings;
   // A thread can only use another's local if it gets the address, and something
   // orders the two.
@@ -289,7 +330,8 @@ KernelInfoAnalysis::Result KernelInfoAnalysis::run(Module &M,
     Info.Use = Uses.at(Kernel);
     findRegions(*Kernel, Uses, Info);
     if (Info.isGeneric())
-      Info.SPMDBlocker = findSPMDBlocker(*Kernel, Uses, Info);
+      Info.SPMDBlocker =
+          findSPMDBlocker(*Kernel, Uses, Info, UnknownChangesSettings);
     Starts[Kernel] = getSituationAtStart(*Kernel, Info, UnknownChangesSettings);
   }
 

@@ -60,6 +60,8 @@
 ; RUN: %variant(few-with-opaque) | %nvptx - > %t.ll && %unchanged(slip-convert-spmd) && FileCheck %s --check-prefix=PARTIAL < %t.remarks
 ; RUN: %variant(nested-barrier) | %nvptx - > %t.ll && %unchanged(slip-convert-spmd) && FileCheck %s --check-prefix=PARTIAL < %t.remarks
 ; PARTIAL: [PartialBarrier]
+; RUN: %variant(opaque-twice) | %nvptx - > %t.ll && %unchanged(slip-convert-spmd) && FileCheck %s --check-prefix=AFTER < %t.remarks
+; AFTER: [RegionAfterNesting]
 
 @generic = weak_odr protected constant %environment { %configuration { i8 1, i8 1, i8 1, i32 1, i32 128, i32 0, i32 0, i32 0, i32 0 }, ptr null, ptr null }
 declare i32 @elsewhere()
@@ -92,6 +94,7 @@ user:
   call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr %array, i64 1) ; unless conditional|few-with-barrier|few-with-opaque|no-region
 ; if conditional: call void @__kmpc_parallel_51(ptr null, i32 0, i32 %if, i32 -1, i32 -1, ptr @region, ptr null, ptr %array, i64 1)
 ; if few-with-barrier|few-with-opaque: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 64, i32 -1, ptr @region, ptr null, ptr %array, i64 1)
+; if opaque-twice: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @inner, ptr null, ptr null, i64 0)
   call void @__kmpc_free_shared(ptr %local, i64 4) ; unless on-stack
   call void @__kmpc_target_deinit()
   br label %exit
@@ -104,7 +107,7 @@ define internal void @region(ptr %gtid, ptr %tid, ptr %local) {
   store volatile i32 %value, ptr @out
 ; if written|on-stack: store i32 0, ptr %local
 ; if barrier|few-with-barrier|nested-barrier: call void @__kmpc_barrier(ptr null, i32 0)
-; if opaque-region|few-with-opaque: call i32 @elsewhere()
+; if opaque-region|opaque-twice|few-with-opaque: call i32 @elsewhere()
 ; if nested-barrier: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @inner, ptr null, ptr null, i64 0)
   ret void
 }
