@@ -24,6 +24,7 @@ add_library(SlipstreamPasses STATIC
   Device/General/Captures.cpp
   Device/General/ConvertSPMD.cpp
   Device/General/DeadState.cpp
+  Device/General/DealChunks.cpp
   Device/General/Deglobalize.cpp
   Device/General/FoldQueries.cpp
   Device/General/FoldState.cpp
@@ -42,6 +43,7 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/ArrayReductions.cpp
   Device/Lowering/Barriers.cpp
   Device/Lowering/Building.cpp
+  Device/Lowering/Dispatch.cpp
   Device/Lowering/ExpandCalls.cpp
   Device/Lowering/FlattenLoops.cpp
   Device/Lowering/IdleThreads.cpp

@@ -6,6 +6,7 @@
 
 #include "GeneralPath.h"
 #include "Device/General/ConvertSPMD.h"
+#include "Device/General/DealChunks.h"
 #include "Device/General/Deglobalize.h"
 #include "Device/General/FoldQueries.h"
 #include "Device/General/FoldState.h"
@@ -78,6 +79,7 @@ PreservedAnalyses GeneralPathPass::run(Module &M, ModuleAnalysisManager &MAM) {
         DeglobalizePass({Options.StackLimit, 0, /*UseShared=*/false}));
   if (Options.ConvertSPMD)
     Passes.addPass(ConvertSPMDPass({Options.SharedLimit, IsLast}));
+  Passes.addPass(DealChunksPass());
   // Conversion has put in registers what regions only read.
   if (Options.Deglobalize && IsLast)
     Passes.addPass(DeglobalizePass({Options.StackLimit, Options.SharedLimit}));

@@ -19,6 +19,7 @@
 #include "Arguments/PreloadArguments.h"
 #include "Device/CarryDivisions.h"
 #include "Device/General/ConvertSPMD.h"
+#include "Device/General/DealChunks.h"
 #include "Device/General/Deglobalize.h"
 #include "Device/General/FoldQueries.h"
 #include "Device/General/FoldState.h"

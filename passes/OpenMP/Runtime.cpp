@@ -240,6 +240,48 @@ bool slipstream::isOrderedRegion(const Function &F) {
   return F.getName().starts_with("__captured_stmt");
 }
 
+bool slipstream::isDispatchCall(const CallBase &Call) {
+  return Call.getCalledOperand()->getName().starts_with("__kmpc_dispatch_");
+}
+
+static bool canCall(const Module &M, StringRef Name) {
+  const Function *F = M.getFunction(Name);
+  return F ? hasSignature(F->getFunctionType(),
+                          getRoutines().at(Name).Signature)
+           : !isRuntimeLinked(M);
+}
+
+static Value *createQuery(IRBuilderBase &B, StringRef Name,
+                          ArrayRef<Value *> Arguments = {}) {
+  Module &M = *B.GetInsertBlock()->getModule();
+  if (!canCall(M, Name))
+    return nullptr;
+  SmallVector<Type *, 1> Types(Arguments.size(), B.getPtrTy());
+  FunctionCallee Callee = M.getOrInsertFunction(
+      Name, FunctionType::get(B.getInt32Ty(), Types, /*isVarArg=*/false));
+  CallInst *Call = B.CreateCall(Callee, Arguments);
+  Call->setCallingConv(cast<Function>(Callee.getCallee())->getCallingConv());
+  return Call;
+}
+
+static constexpr StringLiteral ThreadNumName = "omp_get_thread_num",
+                               GlobalIdName = "__kmpc_global_thread_num";
+
+bool slipstream::canQueryThreadNum(Module &M) {
+  return canCall(M, ThreadNumName) || canCall(M, GlobalIdName);
+}
+
+Value *slipstream::createThreadNumQuery(IRBuilderBase &B) {
+  Value *Number = createQuery(B, ThreadNumName);
+  return Number ? Number
+                : createQuery(B, GlobalIdName,
+                              {ConstantPointerNull::get(B.getPtrTy())});
+}
+
+Value *slipstream::createNumThreadsQuery(IRBuilderBase &B) {
+  return createQuery(B, "omp_get_num_threads");
+}
+
 StringRef slipstream::getConstructName(const CallBase &Call) {
   StringRef Name = Call.getCalledOperand()->getName();
   return StringSwitch<StringRef>(Name)

@@ -120,6 +120,16 @@ void assume(llvm::CallBase &Call, Assumption What);
 /// Whether \p F is the body of an `ordered simd`, which must run in order.
 bool isOrderedRegion(const llvm::Function &F);
 
+/// Whether \p Call starts, continues or ends a dynamically scheduled loop.
+bool isDispatchCall(const llvm::CallBase &Call);
+
+/// Once the runtime is linked in, a module has only the routines that it
+/// called.
+bool canQueryThreadNum(llvm::Module &M);
+llvm::Value *createThreadNumQuery(llvm::IRBuilderBase &B);
+/// Null if the module cannot have that routine.
+llvm::Value *createNumThreadsQuery(llvm::IRBuilderBase &B);
+
 /// The source construct that \p Call stands for, or else its callee's name.
 llvm::StringRef getConstructName(const llvm::CallBase &Call);
 

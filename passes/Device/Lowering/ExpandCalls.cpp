@@ -7,6 +7,7 @@
 #include "Device/Lowering/ExpandCalls.h"
 #include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/Building.h"
+#include "Device/Lowering/Dispatch.h"
 #include "Device/Lowering/IdleThreads.h"
 #include "Device/Lowering/League.h"
 #include "Device/Lowering/Reductions.h"
@@ -24,12 +25,6 @@ using namespace llvm::PatternMatch;
 using namespace slipstream;
 
 namespace {
-/// The chunk that a dynamically scheduled loop takes next, in stack slots.
-struct DispatchState {
-  Value *Lower = nullptr, *Upper = nullptr, *Stride = nullptr, *Last = nullptr,
-        *IsLast = nullptr;
-};
-
 class CallExpander {
 public:
   /// \p Model is null unless \p F is a kernel.
@@ -59,8 +54,6 @@ private:
   void expandStaticInit(const StaticInitCall &Init, bool IsDistribute,
                         const Team &T);
   void expandDispatchInit(const DispatchInitCall &Init, const Team &T);
-  Value *expandDispatchNext(const DispatchNextCall &Next);
-  const DispatchState &getDispatchState(Type *IndexTy);
 
   Value *expandReduction(CallInst &Call, Routine Kind, const Team &T);
 
@@ -75,8 +68,7 @@ private:
   SmallVector<std::pair<CallInst *, Team>> Worklist;
   /// Of the outermost regions.
   SmallVector<Value *> Captures;
-  /// Worksharing loops do not nest in one team, so they can share this.
-  SmallDenseMap<Type *, DispatchState, 2> DispatchStates;
+  DispatchExpander Dispatch{B};
 };
 } // namespace
 
@@ -190,7 +182,7 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
     expandDispatchInit(DispatchInitCall(Call), T);
     return nullptr;
   case Routine::DispatchNext:
-    return expandDispatchNext(DispatchNextCall(Call));
+    return Dispatch.expandNext(DispatchNextCall(Call));
   case Routine::ThreadsReduction:
   case Routine::TeamsReduction:
     return expandReduction(Call, Kind, T);
@@ -347,56 +339,10 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
   B.CreateStore(S.IsLast, Init.getIsLastSlot());
 }
 
-const DispatchState &CallExpander::getDispatchState(Type *IndexTy) {
-  DispatchState &State = DispatchStates[IndexTy];
-  if (!State.Lower)
-    State = {createSlot(B, IndexTy), createSlot(B, IndexTy),
-             createSlot(B, IndexTy), createSlot(B, IndexTy),
-             createSlot(B, B.getInt32Ty())};
-  return State;
-}
-
-/// Dealing the chunks out in turn is one of the outcomes that a dynamic
-/// schedule allows, and it needs no counter that the threads share.
 void CallExpander::expandDispatchInit(const DispatchInitCall &Init,
                                       const Team &T) {
-  ScheduleRequest Request;
-  Request.Kind = ScheduleKind::Chunked;
-  Request.IsSigned = Init.isSigned();
-  Request.First = Init.getLower();
-  Request.Last = Init.getUpper();
-  Request.Chunk = Init.getChunk();
-  Request.Member = T.createThreadNum(B);
-  Request.Members = T.createSize(B);
-
-  Share S = Schedule::create(B, Request);
-  const DispatchState &State = getDispatchState(Request.Chunk->getType());
-  B.CreateStore(S.Lower, State.Lower);
-  B.CreateStore(S.Upper, State.Upper);
-  B.CreateStore(S.Stride, State.Stride);
-  B.CreateStore(Request.Last, State.Last);
-  B.CreateStore(S.IsLast, State.IsLast);
-}
-
-/// Has the form of the front end's own loop over static chunks.
-Value *CallExpander::expandDispatchNext(const DispatchNextCall &Next) {
-  Type *Ty = Next.getIndexType();
-  const DispatchState &State = getDispatchState(Ty);
-  Value *Lower = B.CreateLoad(Ty, State.Lower);
-  Value *Upper = B.CreateBinaryIntrinsic(
-      Next.isSigned() ? Intrinsic::smin : Intrinsic::umin,
-      B.CreateLoad(Ty, State.Upper), B.CreateLoad(Ty, State.Last));
-  Value *Stride = B.CreateLoad(Ty, State.Stride);
-  B.CreateStore(Lower, Next.getLowerSlot());
-  B.CreateStore(Upper, Next.getUpperSlot());
-  B.CreateStore(ConstantInt::get(Ty, 1), Next.getStrideSlot());
-  B.CreateStore(B.CreateLoad(B.getInt32Ty(), State.IsLast),
-                Next.getIsLastSlot());
-  B.CreateStore(B.CreateAdd(Lower, Stride), State.Lower);
-  B.CreateStore(B.CreateAdd(Upper, Stride), State.Upper);
-  Value *More = B.CreateICmp(
-      Next.isSigned() ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, Lower, Upper);
-  return B.CreateZExt(More, B.getInt32Ty());
+  Value *Thread = T.createThreadNum(B);
+  Dispatch.expandInit(Init, Thread, T.createSize(B));
 }
 
 Value *CallExpander::expandReduction(CallInst &Call, Routine Kind,
