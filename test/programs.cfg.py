@@ -52,8 +52,8 @@ match config.name.removeprefix("programs-"):
     case "lto":
         commands = simulate(f"-O3 -foffload-lto {COMPILE}")
     case "link":
-        # Stock openmp-opt has broken this one by the time of the link.
-        config.excludes |= {"general_path.c"}
+        # Stock openmp-opt has broken these by the time of the link.
+        config.excludes |= {"after_nesting.cpp", "general_path.c", "generic_dispatch.c"}
         commands = simulate(f"-O3 {LINK}")
     case "general":
         # The other folders' programs take long, and some show faults of the stock runtime.

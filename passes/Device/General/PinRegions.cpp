@@ -9,6 +9,8 @@
 #include "Analysis/KernelInfo.h"
 #include "Device/Lowering/Building.h"
 #include "Target/GPUTarget.h"
+#include "Target/KernelABI.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -21,6 +23,36 @@ static constexpr StringLiteral PinAttribute = "slipstream-pin";
 static bool isPin(const Instruction *I) {
   const auto *Call = dyn_cast_or_null<CallInst>(I);
   return Call && Call->isInlineAsm() && Call->hasFnAttr(PinAttribute);
+}
+
+/// \p Kept, if given, is an address that must stay in use.
+static CallInst *createPin(IRBuilderBase &B, Value *Kept = nullptr) {
+  ArrayRef<Value *> Operands(&Kept, Kept ? 1 : 0);
+  auto *Ty = FunctionType::get(
+      B.getVoidTy(), map_to_vector(Operands, std::mem_fn(&Value::getType)),
+      /*isVarArg=*/false);
+  CallInst *Pin = B.CreateCall(
+      InlineAsm::get(Ty, "", Kept ? "r" : "", /*hasSideEffects=*/true),
+      Operands);
+  Pin->addFnAttr(Attribute::get(B.getContext(), PinAttribute));
+  Pin->setDoesNotThrow();
+  assume(*Pin, Assumption::NoOpenMP);
+  return Pin;
+}
+
+/// LLVM 19 places an AMDGPU kernel's own shared variables together, then raises
+/// their alignment to 16, and aborts if the place does not suit that. Those of
+/// a generic kernel are often all small, so it gets one that has this
+/// alignment.
+static bool pinSharedAlignment(CallInst &Init) {
+  if (isPin(Init.getPrevNode()))
+    return false;
+  IRBuilder<> B(&Init);
+  GlobalVariable *Byte = createSharedVariable(*Init.getModule(), B.getInt8Ty(),
+                                              "slipstream_alignment");
+  Byte->setAlignment(Align(16));
+  assume(*createPin(B, Byte), Assumption::SPMDAmenable);
+  return true;
 }
 
 /// A test that no optimization can decide: whether a new byte's address is
@@ -61,6 +93,9 @@ PreservedAnalyses PinRegionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   const auto &Uses = MAM.getResult<RuntimeUseAnalysis>(M);
   auto Recursive = findRecursiveFunctions(MAM.getResult<CallGraphAnalysis>(M));
   bool Changed = false;
+  for (const auto &[Kernel, Facts] : Info.Kernels)
+    if (Facts.isGeneric() && amdgpu::isKernel(*Kernel))
+      Changed |= pinSharedAlignment(*Facts.Init);
   for (Function *F : Info.Callers) {
     // It may also be called back from another file.
     if (Recursive.contains(F) || (Info.get(*F).may(Situation::UnknownCaller) &&
@@ -72,12 +107,7 @@ PreservedAnalyses PinRegionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
       if (isPin(Region->getPrevNode()))
         continue;
       IRBuilder<> B(Region);
-      CallInst *Pin = B.CreateCall(
-          InlineAsm::get(FunctionType::get(B.getVoidTy(), /*isVarArg=*/false),
-                         "", "", /*hasSideEffects=*/true));
-      Pin->addFnAttr(Attribute::get(M.getContext(), PinAttribute));
-      Pin->setDoesNotThrow();
-      assume(*Pin, Assumption::NoOpenMP);
+      createPin(B);
       Changed = true;
     }
   }

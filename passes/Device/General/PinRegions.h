@@ -11,7 +11,7 @@
 /// start. Stock LLVM then leaves such a kernel generic, and only specializes
 /// its state machine.
 /// The pass also keeps it from moving a recursive function's locals to shared
-/// memory.
+/// memory, and from aborting on the layout of an AMDGPU kernel's.
 ///
 ///   opt -load-pass-plugin=P -passes=slip-pin-regions -S
 ///
