@@ -30,6 +30,9 @@ struct PipelineOptions {
   GeneralPathOptions General;
   unsigned MaxIterations = 0;
   bool CarryDivisions = true;
+  bool SmallLaunches = true;
+  bool PackArguments = true;
+  bool PackLaunches = true;
   bool ShieldCalls = true;
   bool GlobalPointers = true;
   bool PromoteAccumulators = true;
