@@ -34,6 +34,7 @@ add_library(SlipstreamPasses STATIC
   Device/General/Captures.cpp
   Device/General/ConvertSPMD.cpp
   Device/General/DeadState.cpp
+  Device/General/DealChunks.cpp
   Device/General/Deglobalize.cpp
   Device/General/FoldQueries.cpp
   Device/General/FoldState.cpp
@@ -52,6 +53,7 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/ArrayReductions.cpp
   Device/Lowering/Barriers.cpp
   Device/Lowering/Building.cpp
+  Device/Lowering/Dispatch.cpp
   Device/Lowering/ExpandCalls.cpp
   Device/Lowering/FlattenLoops.cpp
   Device/Lowering/IdleThreads.cpp
