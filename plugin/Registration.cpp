@@ -24,6 +24,7 @@
 #include "Device/CarryDivisions.h"
 #include "Device/DescribeBuffers.h"
 #include "Device/General/ConvertSPMD.h"
+#include "Device/General/DealChunks.h"
 #include "Device/General/Deglobalize.h"
 #include "Device/General/FoldQueries.h"
 #include "Device/General/FoldState.h"
