@@ -9,6 +9,7 @@
 #include "Analysis/KernelModel.h"
 #include "OpenMP/State.h"
 #include "Target/GPUTarget.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
@@ -165,6 +166,37 @@ static bool mayRepeat(Instruction &I) {
          isPotentiallyReachableFromMany(Next, I.getParent(), nullptr);
 }
 
+/// Whether the team has nothing left to do after \p Call.
+static bool endsKernel(const CallBase &Call) {
+  auto IsIdle = [](const Instruction &I) {
+    const auto *Other = dyn_cast<CallBase>(&I);
+    return !I.mayHaveSideEffects() || I.isLifetimeStartOrEnd() ||
+           (Other && is_contained({Routine::FreeShared, Routine::KernelDeinit},
+                                  classifyCall(*Other)));
+  };
+  const BasicBlock *Start = Call.getParent();
+  if (!std::all_of(std::next(Call.getIterator()), Start->end(), IsIdle))
+    return false;
+  for (const BasicBlock *Next : successors(Start))
+    for (const BasicBlock *BB : depth_first(Next))
+      if (!all_of(*BB, IsIdle))
+        return false;
+  const Function &F = *Call.getFunction();
+  if (isKernel(F) || !F.hasLocalLinkage() || !F.hasOneUse())
+    return isKernel(F);
+  const auto *Outer = dyn_cast<CallBase>(F.user_back());
+  return Outer && Outer->getFunction() != &F && endsKernel(*Outer);
+}
+
+/// Whether the threads that \p Call leaves out are whole warps that exit, so
+/// that no barrier waits for them.
+static bool idleThreadsExit(const CallBase &Call) {
+  constexpr unsigned WidestWarp = 64;
+  const auto *Wanted =
+      dyn_cast_or_null<ConstantInt>(ParallelCall(Call).getNumThreadsClause());
+  return Wanted && Wanted->getZExtValue() % WidestWarp == 0 && endsKernel(Call);
+}
+
 /// In SPMD mode the runtime has only barriers for the whole block, and runs a
 /// region with a false `if` once on each thread.
 static std::optional<Obstacle> checkRegion(const CallBase &Call,
@@ -173,7 +205,8 @@ static std::optional<Obstacle> checkRegion(const CallBase &Call,
   ParallelCall Parallel(Call);
   if (Parallel.getIfClause())
     return Obstacle{Obstacle::ConditionalRegion, &Call};
-  if (Parallel.mayLeaveThreadsIdle(Info.Environment.MaxBlockSize)
+  if (Parallel.mayLeaveThreadsIdle(Info.Environment.MaxBlockSize) &&
+              !idleThreadsExit(Call)
           ? Use.hasAny(RuntimeUse::Barrier | RuntimeUse::Unknown)
           : Use.hasAny(RuntimeUse::Barrier) && Use.hasAny(RuntimeUse::Parallel))
     return Obstacle{Obstacle::PartialBarrier, &Call};
@@ -182,7 +215,7 @@ static std::optional<Obstacle> checkRegion(const CallBase &Call,
 
 static std::optional<Obstacle>
 findSPMDBlocker(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
-                const KernelInfo &Info, bool UnknownChangesSettings) {
+                KernelInfo &Info, bool UnknownChangesSettings) {
   if (!Info.Init->getFunction()->getReturnType()->isVoidTy())
     return Obstacle{Obstacle::UnfamiliarKernel};
   // The first thread can simply run such a kernel alone.
@@ -250,8 +283,11 @@ findSPMDBlocker(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
     return Use.hasAny(RuntimeUse::Parallel) ||
            mayChangeSettings(Use, UnknownChangesSettings);
   });
-  if (Nesting != Regions.end() &&
-      (Regions.size() > 1 || any_of(make_pointee_range(Paths), mayRepeat)))
+  Info.HasRegionAfterNesting =
+      Nesting != Regions.end() &&
+      (Regions.size() > 1 || any_of(make_pointee_range(Paths), mayRepeat));
+  // The threads that stay out of it would not come to its barriers.
+  if (Info.HasRegionAfterNesting && Info.Use.hasAny(RuntimeUse::Barrier))
     return Obstacle{Obstacle::RegionAfterNesting, *Nesting};
   return std::nullopt;
 }

@@ -77,6 +77,8 @@ struct KernelInfo : KernelStart {
   const llvm::CallBase *HiddenRegion = nullptr;
   /// Why its sequential code cannot be run by a whole block.
   std::optional<Obstacle> SPMDBlocker;
+  /// Whether a region may start after a nested one or a task has run.
+  bool HasRegionAfterNesting = false;
 
   bool isGeneric() const { return Environment.Mode == ExecutionMode::Generic; }
   bool mayStartRegion() const {

@@ -335,6 +335,14 @@ Function *ParallelCall::getRegion() const {
   return dyn_cast<Function>(arg(5)->stripPointerCasts());
 }
 
+Value *ParallelCall::createThreadNumber(IRBuilderBase &B) const {
+  // The front end calls this one ahead of every region, so it is linked in.
+  return B.CreateCall(
+      B.GetInsertBlock()->getModule()->getOrInsertFunction(
+          "__kmpc_global_thread_num", B.getInt32Ty(), B.getPtrTy()),
+      ConstantPointerNull::get(B.getPtrTy()));
+}
+
 Function *ParallelCall::getWrapper() const {
   return dyn_cast<Function>(arg(WrapperOperand));
 }

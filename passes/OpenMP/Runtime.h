@@ -169,6 +169,8 @@ public:
   bool mayLeaveThreadsIdle(unsigned MaxBlockSize) const;
 
   llvm::Function *getRegion() const;
+  /// Asks the runtime for the thread's number in its innermost team.
+  llvm::Value *createThreadNumber(llvm::IRBuilderBase &B) const;
   /// What a generic kernel's workers are handed: the runtime only passes it on.
   static constexpr unsigned WrapperOperand = 6;
   llvm::Function *getWrapper() const;

@@ -60,8 +60,19 @@
 ; RUN: %variant(few-with-opaque) | %nvptx - > %t.ll && %unchanged(slip-convert-spmd) && FileCheck %s --check-prefix=PARTIAL < %t.remarks
 ; RUN: %variant(nested-barrier) | %nvptx - > %t.ll && %unchanged(slip-convert-spmd) && FileCheck %s --check-prefix=PARTIAL < %t.remarks
 ; PARTIAL: [PartialBarrier]
-; RUN: %variant(opaque-twice) | %nvptx - > %t.ll && %unchanged(slip-convert-spmd) && FileCheck %s --check-prefix=AFTER < %t.remarks
+; RUN: %variant(barrier-twice) | %nvptx - > %t.ll && %unchanged(slip-convert-spmd) && FileCheck %s --check-prefix=AFTER < %t.remarks
 ; AFTER: [RegionAfterNesting]
+
+; Without a barrier, it is enough that such a region admits one team of one.
+; RUN: %variant(opaque-twice) | %nvptx - | %run(slip-convert-spmd) | FileCheck %s --check-prefix=GATE
+; GATE: call void @__kmpc_parallel_51({{.*}} ptr @region.gate,
+; GATE: define internal void @region.gate(
+; GATE: [[NUMBER:%.+]] = call i32 @__kmpc_global_thread_num(
+; GATE: icmp eq i32 [[NUMBER]], %thread
+
+; No barrier waits for whole warps that have nothing left to do.
+; RUN: %variant(warps-exit) | %nvptx - | %run(slip-convert-spmd) | FileCheck %s --check-prefix=DONE
+; RUN: %variant(warps-stay) | %nvptx - > %t.ll && %unchanged(slip-convert-spmd) && FileCheck %s --check-prefix=PARTIAL < %t.remarks
 
 @generic = weak_odr protected constant %environment { %configuration { i8 1, i8 1, i8 1, i32 1, i32 128, i32 0, i32 0, i32 0, i32 0 }, ptr null, ptr null }
 declare i32 @elsewhere()
@@ -91,10 +102,12 @@ user:
 ; if setter: call void @omp_set_num_threads(i32 3)
 ; if recursive: call void @again()
   store ptr %local, ptr %array
-  call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr %array, i64 1) ; unless conditional|few-with-barrier|few-with-opaque|no-region
+  call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @region, ptr null, ptr %array, i64 1) ; unless conditional|warps-exit|warps-stay|few-with-barrier|few-with-opaque|no-region
 ; if conditional: call void @__kmpc_parallel_51(ptr null, i32 0, i32 %if, i32 -1, i32 -1, ptr @region, ptr null, ptr %array, i64 1)
-; if few-with-barrier|few-with-opaque: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 64, i32 -1, ptr @region, ptr null, ptr %array, i64 1)
-; if opaque-twice: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @inner, ptr null, ptr null, i64 0)
+; if few-with-barrier|few-with-opaque: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 40, i32 -1, ptr @region, ptr null, ptr %array, i64 1)
+; if warps-exit|warps-stay: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 64, i32 -1, ptr @region, ptr null, ptr %array, i64 1)
+; if warps-stay: store i32 0, ptr %cell
+; if opaque-twice|barrier-twice: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @inner, ptr null, ptr null, i64 0)
   call void @__kmpc_free_shared(ptr %local, i64 4) ; unless on-stack
   call void @__kmpc_target_deinit()
   br label %exit
@@ -106,8 +119,8 @@ define internal void @region(ptr %gtid, ptr %tid, ptr %local) {
   %value = load i32, ptr %local
   store volatile i32 %value, ptr @out
 ; if written|on-stack: store i32 0, ptr %local
-; if barrier|few-with-barrier|nested-barrier: call void @__kmpc_barrier(ptr null, i32 0)
-; if opaque-region|opaque-twice|few-with-opaque: call i32 @elsewhere()
+; if barrier|barrier-twice|warps-exit|warps-stay|few-with-barrier|nested-barrier: call void @__kmpc_barrier(ptr null, i32 0)
+; if opaque-region|opaque-twice|barrier-twice|few-with-opaque: call i32 @elsewhere()
 ; if nested-barrier: call void @__kmpc_parallel_51(ptr null, i32 0, i32 1, i32 -1, i32 -1, ptr @inner, ptr null, ptr null, i64 0)
   ret void
 }

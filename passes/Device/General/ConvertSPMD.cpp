@@ -172,7 +172,7 @@ bool Conversion::shareLocals(SharedBudget &Budget) {
   bool AllFit = adoptCapturedAllocas(Arrays, Addresses, [&](uint64_t Size) {
     return Budget.take(Kernel, Size);
   });
-  shareTeamLocals(Kernel, Target, !isRuntimeLinked(*Kernel.getParent()));
+  shareTeamLocals(Kernel);
   return IsFamiliar && AllFit;
 }
 
@@ -236,6 +236,25 @@ void Conversion::runOnAll(CallInst &Call) {
   }
 }
 
+/// Once a thread has had a state of its own, the runtime has every thread run
+/// each later region as a team of one. Then only the first may enter.
+static void admitOneTeam(CallInst &Call) {
+  Function &Region = *ParallelCall(Call).getRegion();
+  Module &M = *Region.getParent();
+  Function *Gate = Function::Create(
+      Region.getFunctionType(), GlobalValue::InternalLinkage,
+      Region.getAddressSpace(), Region.getName() + ".gate", &M);
+  Gate->setCallingConv(Region.getCallingConv());
+  Gate->setAttributes(Region.getAttributes());
+  IRBuilder<> B(BasicBlock::Create(M.getContext(), "", Gate));
+  B.SetInsertPoint(B.CreateRetVoid());
+  Value *Number = ParallelCall(Call).createThreadNumber(B);
+  guardBy(B, B.CreateICmpEQ(Number, GPUTarget::get(M)->createThreadId(B)));
+  B.CreateCall(&Region, to_vector_of<Value *>(make_pointer_range(Gate->args())))
+      ->setCallingConv(Region.getCallingConv());
+  Call.replaceUsesOfWith(&Region, Gate);
+}
+
 void Conversion::convert(const KernelInfoAnalysis::Result &Info) {
   for (Instruction &I : make_early_inc_range(instructions(Kernel))) {
     auto *Call = dyn_cast<CallInst>(&I);
@@ -254,6 +273,9 @@ void Conversion::convert(const KernelInfoAnalysis::Result &Info) {
     }
   for (CallInst *Call : findCollectiveCalls())
     runOnAll(*Call);
+  if (Info.Kernels.lookup(&Kernel).HasRegionAfterNesting)
+    for (CallInst *Call : findCalls(Kernel, Routine::Parallel))
+      admitOneTeam(*Call);
   dropTailMarks(Kernel);
   cleanUp();
 

@@ -124,7 +124,11 @@ PreservedAnalyses UnpinRegionsPass::run(Module &M, ModuleAnalysisManager &) {
     }
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
-      if (isPin(&I)) {
+      if (isOpaqueZero(I)) {
+        I.replaceAllUsesWith(Constant::getNullValue(I.getType()));
+        I.eraseFromParent();
+        Changed = true;
+      } else if (isPin(&I)) {
         I.eraseFromParent();
         Changed = true;
       }

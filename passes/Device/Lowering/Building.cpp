@@ -78,6 +78,22 @@ void slipstream::protectSharedVariables(Module &M) {
     appendToCompilerUsed(M, Used.getArrayRef());
 }
 
+static constexpr StringLiteral ZeroAttribute = "slipstream-zero";
+
+Value *slipstream::createOpaqueZero(IRBuilderBase &B) {
+  const GPUTarget &Target = *GPUTarget::get(*B.GetInsertBlock()->getModule());
+  Value *Block = Target.createBlockId(B);
+  CallInst *Zero = B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::usub_sat,
+                                     {Block, Target.createBlockCount(B)});
+  Zero->addFnAttr(Attribute::get(B.getContext(), ZeroAttribute));
+  return Zero;
+}
+
+bool slipstream::isOpaqueZero(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->hasFnAttr(ZeroAttribute);
+}
+
 Value *slipstream::createUMin(IRBuilderBase &B, Value *X, Value *Y) {
   return B.CreateBinaryIntrinsic(Intrinsic::umin, X, Y);
 }

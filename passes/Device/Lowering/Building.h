@@ -38,6 +38,10 @@ findSharedVariables(llvm::Function &F);
 /// replacing a load of shared memory by what the loading thread would store.
 void protectSharedVariables(llvm::Module &M);
 
+/// An i32 0 that stock LLVM cannot see through, and the test for one.
+llvm::Value *createOpaqueZero(llvm::IRBuilderBase &B);
+bool isOpaqueZero(const llvm::Instruction &I);
+
 llvm::Value *createUMin(llvm::IRBuilderBase &B, llvm::Value *X, llvm::Value *Y);
 
 /// For i32s whose sum does not wrap.

@@ -84,7 +84,7 @@ void ModuleLowering::expand(const KernelModel &Model) {
   for (unsigned Round = 0; Round != MaxRounds && replicateTeamLocals(Kernel);
        ++Round)
     runAfterChange(CleanUp, Kernel);
-  shareTeamLocals(Kernel, Context.Target);
+  shareTeamLocals(Kernel);
 }
 
 LoopForm ModuleLowering::lowerLoops(Function &F, const KernelModel *Model) {

@@ -7,6 +7,7 @@
 #include "Device/Lowering/TeamLocals.h"
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/Placeholder.h"
+#include "OpenMP/Runtime.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -179,24 +180,19 @@ static bool isPassedOn(const Value &Address) {
   });
 }
 
-void slipstream::shareTeamLocals(Function &Kernel, const GPUTarget &Target,
-                                 bool Shield) {
+void slipstream::shareTeamLocals(Function &Kernel) {
   for (CallInst *Local : findPlaceholders(Kernel, TeamLocal)) {
     GlobalVariable *Variable = createSharedVariable(
         *Kernel.getParent(), getType(*Local), "slipstream_team_local");
     Variable->setAlignment(getAlign(*Local));
     IRBuilder<> B(Local);
     Value *Address = B.CreateAddrSpaceCast(Variable, Local->getType());
-    // Stock openmp-opt deletes a call that only touches what its arguments
-    // point to, if those are global variables. An offset that it cannot see to
-    // be 0 keeps it from finding that out.
-    if (Shield && isPassedOn(*Local)) {
-      Value *Zero =
-          B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Target.createBlockId(B),
-                                  Target.createBlockCount(B));
-      Address =
-          B.CreatePtrAdd(Address, B.CreateShl(Zero, Log2(getAlign(*Local))));
-    }
+    // A later link may run stock openmp-opt, which deletes a call that only
+    // touches what its arguments point to, if those are global variables. An
+    // offset that it cannot see to be 0 keeps it from finding that out.
+    if (isPassedOn(*Local) && !isRuntimeLinked(*Kernel.getParent()))
+      Address = B.CreatePtrAdd(
+          Address, B.CreateShl(createOpaqueZero(B), Log2(getAlign(*Local))));
     Local->replaceAllUsesWith(Address);
     erasePlaceholder(*Local);
   }

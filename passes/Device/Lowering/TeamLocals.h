@@ -44,10 +44,8 @@ bool isReplicable(const llvm::Value &Object, const SequentialCode &Sequential);
 /// were any. Once clean-up has dissolved those, more may follow.
 bool replicateTeamLocals(llvm::Function &Kernel);
 
-/// Moves the remaining locals to shared memory. \p Shield says that stock
-/// openmp-opt may follow.
-void shareTeamLocals(llvm::Function &Kernel, const GPUTarget &Target,
-                     bool Shield = true);
+/// Moves the remaining locals to shared memory.
+void shareTeamLocals(llvm::Function &Kernel);
 
 } // namespace slipstream
 

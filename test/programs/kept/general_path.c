@@ -83,6 +83,24 @@ static void recurse(void) {
   verify(one);
 }
 
+// The warps that the region leaves out must not hold up its barrier.
+static void leave_warps_out(void) {
+#pragma omp target teams num_teams(teams) map(out)
+  {
+    int tile[64];
+#pragma omp parallel num_threads(64)
+    {
+#pragma omp for
+      for (int i = 0; i < 64; i++)
+        tile[63 - i] = OPAQUE(omp_get_team_num());
+#pragma omp for
+      for (int i = 0; i < width; i++)
+        out[omp_get_team_num()][i] = tile[i % 64];
+    }
+  }
+  verify(team_number);
+}
+
 static void set_threads(void) {
   int most = 0;
 #pragma omp target teams num_teams(1) thread_limit(128) map(most)
@@ -113,6 +131,7 @@ int main(void) {
   read_then_write();
   reduce_over_teams();
   recurse();
+  leave_warps_out();
   set_threads();
   run_tasks();
   return ok();
