@@ -1,5 +1,6 @@
 // Kernels that keep the runtime, because they call through a pointer.
 #include "../check.h"
+#include "../on_gpu.h"
 #include <omp.h>
 
 enum { teams = 6, width = 96 };
@@ -131,7 +132,8 @@ int main(void) {
   read_then_write();
   reduce_over_teams();
   recurse();
-  leave_warps_out();
+  if (on_gpu())
+    leave_warps_out();
   set_threads();
   run_tasks();
   return ok();
