@@ -49,9 +49,11 @@ ParameterTable GeneralPathOptions::getSwitches() {
 
 ParameterTable GeneralPathOptions::parameters() {
   ParameterTable Table = getSwitches();
-  Table.append({createStackLimit(StackLimit),
-                {"linked", Parameter::Flag{&Linked},
-                 "the module is the whole program"}});
+  Table.append(
+      {createStackLimit(StackLimit),
+       {"linked", Parameter::Flag{&Linked}, "the module is the whole program"},
+       {"alone", Parameter::Flag{&IsAlone},
+        "openmp-opt does not run afterwards"}});
   return Table;
 }
 
@@ -97,6 +99,8 @@ PreservedAnalyses GeneralPathPass::run(Module &M, ModuleAnalysisManager &MAM) {
   }
   if (Options.RemoveBarriers && IsLast)
     Passes.addPass(RemoveBarriersPass());
+  if (Options.IsAlone && IsLast)
+    Passes.addPass(UnpinRegionsPass());
   Passes.addPass(ReleaseRuntimePass({Options.InlineDevice, Options.Linked}));
   PreservedAnalyses Preserved = Passes.run(M, MAM);
   if (!Options.Linked || !Options.Fold)

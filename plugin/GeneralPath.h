@@ -25,9 +25,9 @@ struct GeneralPathOptions {
   bool Fold = true, RemoveBarriers = true;
   bool InlineDevice = false, VerboseRemarks = false;
   unsigned SharedLimit = DefaultSharedLimit;
-  /// The pipeline sets these two.
+  /// The pipeline sets these. The last says that openmp-opt will not follow.
   unsigned StackLimit = DefaultStackLimit;
-  bool Linked = false;
+  bool Linked = false, IsAlone = true;
 
   /// What `slipstream<...>` passes on as it is.
   ParameterTable getSwitches();

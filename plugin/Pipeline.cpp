@@ -92,6 +92,7 @@ void PipelineOptions::addGeneralPath(ModulePassManager &Passes) const {
     return;
   GeneralPathOptions Chosen = General;
   Chosen.StackLimit = Lowering.StackLimit;
+  Chosen.IsAlone = !Upstream;
   Passes.addPass(GeneralPathPass(Chosen));
 }
 
@@ -204,7 +205,7 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
     }
     return Passes.run(M, MAM);
   }
-  if (Options.General.Linked)
+  if (Options.General.Linked && !Options.Upstream)
     Passes.addPass(UnpinRegionsPass());
   if (Options.LowerKernels)
     Passes.addPass(LowerKernelsPass(Options.Lowering));

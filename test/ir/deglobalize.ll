@@ -54,6 +54,10 @@
 ; RUN: %variant(called-back) | %nvptx - | %run(slip-pin-regions,slip-unpin-regions) | not grep slipstream_pin
 ; RUN: %variant(published) | %nvptx - > %t.ll && %unchanged(slip-pin-regions)
 
+; The variable is hidden from stock LLVM, until that is known not to follow.
+; RUN: %variant(published) | %nvptx - | %run(slip-deglobalize) | grep llvm.compiler.used
+; RUN: %variant(published) | %nvptx - | %run(slip-deglobalize,slip-unpin-regions) | not grep llvm.compiler.used
+
 ; An analysis that gives up assumes the worst.
 ; RUN: %variant(callee) | %nvptx - | %run(slipstream<no-lower-kernels;max-iterations=1>) | not grep MovedToStack
 

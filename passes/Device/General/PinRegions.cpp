@@ -14,6 +14,7 @@
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace slipstream;
@@ -116,6 +117,18 @@ PreservedAnalyses PinRegionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
 
 PreservedAnalyses UnpinRegionsPass::run(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
+  // Listed there, a variable seems to escape, and so to alias the arguments.
+  SmallVector<GlobalValue *> Listed;
+  collectUsedGlobalVariables(M, Listed, /*CompilerUsed=*/true);
+  auto IsTeamVariable = [&](const Constant *C) {
+    const auto *Variable = dyn_cast<GlobalVariable>(C);
+    return Variable && Variable->hasLocalLinkage() &&
+           Variable->getAddressSpace() == GPUTarget::SharedAddressSpace;
+  };
+  if (any_of(Listed, IsTeamVariable)) {
+    removeFromUsedLists(M, IsTeamVariable);
+    Changed = true;
+  }
   for (GlobalVariable &Byte : make_early_inc_range(M.globals()))
     if (Byte.hasAttribute(PinAttribute)) {
       Byte.replaceAllUsesWith(Constant::getNullValue(Byte.getType()));

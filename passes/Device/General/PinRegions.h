@@ -29,7 +29,7 @@ struct PinRegionsPass : llvm::PassInfoMixin<PinRegionsPass> {
                               llvm::ModuleAnalysisManager &MAM);
 };
 
-/// Takes the pins out again, in a link that has the plugin.
+/// Takes out the pins, and all else that only guards against stock openmp-opt.
 struct UnpinRegionsPass : llvm::PassInfoMixin<UnpinRegionsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
