@@ -94,6 +94,7 @@ void PipelineOptions::addGeneralPath(ModulePassManager &Passes) const {
     return;
   GeneralPathOptions Chosen = General;
   Chosen.StackLimit = Lowering.StackLimit;
+  Chosen.IsAlone = !Upstream;
   Passes.addPass(GeneralPathPass(Chosen));
 }
 
@@ -163,10 +164,10 @@ void PipelineOptions::dropArgumentPasses() {
 
 void PipelineOptions::dropLaterPasses() {
   dropArgumentPasses();
-  for (bool *Runs :
-       {&GeneralPath, &SmallLaunches, &PackArguments, &ShieldCalls,
-        &GlobalPointers, &PromoteAccumulators, &ReadOnlyLoads, &AnnotateRuntime,
-        &ForwardICVs, &MergeQueries, &DeleteRegions, &MergeRegions, &ReducesTransfers})
+  for (bool *Runs : {&GeneralPath, &SmallLaunches, &PackArguments, &ShieldCalls,
+                     &GlobalPointers, &PromoteAccumulators, &ReadOnlyLoads,
+                     &AnnotateRuntime, &ForwardICVs, &MergeQueries,
+                     &DeleteRegions, &MergeRegions, &ReducesTransfers})
     *Runs = false;
 }
 
@@ -210,7 +211,7 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
     }
     return Passes.run(M, MAM);
   }
-  if (Options.General.Linked)
+  if (Options.General.Linked && !Options.Upstream)
     Passes.addPass(UnpinRegionsPass());
   if (Options.LowerKernels)
     Passes.addPass(LowerKernelsPass(Options.Lowering));
