@@ -77,7 +77,7 @@ static Signature makeSignature() {
   Signature Contract;
   Contract.Parameters = 4;
   Contract.Kept = {3};
-  Contract.Objects = {{2, 16, false, {0}}};
+  Contract.Objects = {{2, 16, false, false, {0}}};
   Contract.Steps = {{"input", 64, {1}},
                     {"input", 64, {2, 8}},
                     {"constant", 64, {UINT64_MAX}},
@@ -95,7 +95,7 @@ static std::string printWith(const Signature &Contract) {
 
 /// Objects of different releases meet under this name.
 TEST(Signature, KeepsItsName) {
-  EXPECT_EQ(makeSignature().getEntryName("k"), "k_args1_a4eb18ae675d7e35");
+  EXPECT_EQ(makeSignature().getEntryName("k"), "k_args1_2e30ef4c69780e89");
 }
 
 TEST(Signature, IsReadAsWritten) {
@@ -117,7 +117,8 @@ TEST(Signature, IsRejectedIfTheHostCouldNotMeetIt) {
            [](Signature &S) { S.Reduction = {8, {{3, 512}}}; }}) {
     Signature Contract = makeSignature();
     Apply(Contract);
-    EXPECT_EQ(getSummaryError(printWith(Contract)), "its advice for 'k' is malformed");
+    EXPECT_EQ(getSummaryError(printWith(Contract)),
+              "its advice for 'k' is malformed");
   }
 }
 

@@ -100,6 +100,12 @@ StringRef LaunchPacker::planObject(const ValueObject &Object,
         Unmapped.isOnlyMappedBy(Slots, Entry, Object.Bytes)))
     return "an object that it reads may be present on the device; make that "
            "'firstprivate' if it never is";
+  if (Object.NeedsExactSize &&
+      (How == Passing::Private ? Slots.findSize(Entry) != Object.Bytes
+                               : !Unmapped.isOnlyMappedBy(
+                                     Slots, Entry, Object.Bytes, Object.Bytes)))
+    return "an object that it indexes may be larger than its type says; give "
+           "that a type of its full, constant size";
   for (unsigned Capture : Slots.getCaptures(Entry))
     if (!planCapture(Object, Capture))
       return "the runtime has to patch a closure; capture only pointers and "
@@ -142,12 +148,17 @@ StringRef LaunchPacker::plan(const UnmappedObjects &Unmapped) {
   return "";
 }
 
+static Value *createFieldLoad(IRBuilderBase &B, Type *Ty, Value *Object,
+                              uint64_t Offset) {
+  return B.CreateAlignedLoad(Ty, B.CreatePtrAdd(Object, B.getInt64(Offset)),
+                             Align(1));
+}
+
 Value *LaunchPacker::createInput(IRBuilderBase &B, const Step &Input) const {
   Type *Ty = B.getIntNTy(Input.Bits);
   Value *Base = createBase(B, Input.Operands[0]);
   if (Input.Operands.size() == 2)
-    return B.CreateAlignedLoad(
-        Ty, B.CreatePtrAdd(Base, B.getInt64(Input.Operands[1])), Align(1));
+    return createFieldLoad(B, Ty, Base, Input.Operands[1]);
   return Base->getType()->isPointerTy() ? B.CreatePtrToInt(Base, Ty)
                                         : B.CreateZExtOrTrunc(Base, Ty);
 }
@@ -191,6 +202,7 @@ void LaunchPacker::addScratch(IRBuilderBase &B, const Scratch &Space) {
   Instruction *Continuation = HasRun->getNextNode();
 
   Value *ResultBytes = B.getInt64(0);
+  SmallVector<Value *> Sources(Space.Variables.size());
   for (auto [Index, Variable] : enumerate(Space.Variables)) {
     if (Residences[Index] == Residence::AsMapped)
       continue;
@@ -201,6 +213,8 @@ void LaunchPacker::addScratch(IRBuilderBase &B, const Scratch &Space) {
     Value *Copy = Claim.createAddress(B, Space.getOffset(Index));
     Slots.replaceObject(Slots.getEntry(Variable.Parameter),
                         B.CreateSelect(Moves, Copy, Original));
+    // A variable that is present need not have any memory on the host.
+    Sources[Index] = B.CreateSelect(Moves, Original, Copy);
     ResultBytes = B.CreateSelect(
         Moves, B.getInt64(Space.getOffset(Index + 1) - Space.getOffset(0)),
         ResultBytes);
@@ -213,16 +227,13 @@ void LaunchPacker::addScratch(IRBuilderBase &B, const Scratch &Space) {
   Slots.addCopyBack(Claim.createAddress(B, 0),
                     Claim.createAddress(B, Space.getOffset(0)), ResultBytes);
   Slots.addLiteral(Claim.createTurn(B));
-  for (auto [Index, Variable] : enumerate(Space.Variables))
+  for (auto [Source, Variable] : zip(Sources, Space.Variables))
     for (uint64_t Offset = 0; Offset < Variable.Bytes; Offset += SlotBytes) {
-      // Only the parts that are mapped need exist on the host.
-      Step Word{"",
-                std::min(SlotBytes, Variable.Bytes - Offset) * CHAR_BIT,
-                {Variable.Parameter, Offset}};
-      Slots.addLiteral(
-          Residences[Index] == Residence::AsMapped
-              ? B.getInt64(0)
-              : B.CreateZExt(createInput(B, Word), B.getInt64Ty()));
+      Type *Ty =
+          B.getIntNTy(std::min(SlotBytes, Variable.Bytes - Offset) * CHAR_BIT);
+      Value *Word =
+          Source ? createFieldLoad(B, Ty, Source, Offset) : B.getInt64(0);
+      Slots.addLiteral(B.CreateZExt(Word, B.getInt64Ty()));
     }
   IRBuilder<> After(Continuation);
   Claim.createRelease(After, HasRun);
@@ -290,7 +301,7 @@ PreservedAnalyses PackLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
   KernelSummary Summary =
       expectedToOptional(readSummary(M)).value_or(KernelSummary());
 
-  UnmappedObjects Unmapped(Launches);
+  UnmappedObjects Unmapped(M, Launches);
   std::vector<LaunchPacker> Packers;
   for (auto [Site, Slots] : zip(Sites, Launches)) {
     auto Found = Summary.find(Site.getKernelSymbol());

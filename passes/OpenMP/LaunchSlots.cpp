@@ -40,6 +40,25 @@ static const Constant *getConstantElement(const Value *Array, unsigned Index) {
              : nullptr;
 }
 
+/// In each release's layout, the offloading entry for requirements has no
+/// address, and ends its integers with their flags.
+bool slipstream::requiresUnifiedMemory(const Module &M) {
+  constexpr uint64_t UnifiedMemoryFlag = 8;
+  return any_of(M.globals(), [](const GlobalVariable &Entry) {
+    if (!Entry.getSection().contains("_entries") || !Entry.hasInitializer())
+      return false;
+    const Value *Address = nullptr;
+    uint64_t Requirements = 0;
+    for (const Value *Field : Entry.getInitializer()->operand_values())
+      if (const auto *Number = dyn_cast<ConstantInt>(Field))
+        Requirements = Number->getLimitedValue();
+      else if (!Address)
+        Address = Field;
+    return isa_and_present<ConstantPointerNull>(Address) &&
+           (Requirements & UnifiedMemoryFlag);
+  });
+}
+
 std::optional<LaunchSlots> LaunchSlots::read(const LaunchSite &Site) {
   const ConstantDataArray *Types = Site.findMapTypes();
   CallBase &Call = Site.getCall();
@@ -249,7 +268,7 @@ Value *LaunchSlots::createArray(IRBuilderBase &B, LaunchSite::Field Index,
   if (IsSizes) {
     SmallVector<Constant *> Sizes;
     for (Value *&Size : Elements)
-      Sizes.push_back(isa<Constant>(Size)
+      Sizes.push_back(isa<ConstantInt>(Size)
                           ? cast<Constant>(std::exchange(Size, nullptr))
                           : B.getInt64(0));
     Fixed = createConstantArray(B, Sizes, ".offload_sizes");

@@ -116,6 +116,9 @@ private:
   bool MayNotWait = false;
 };
 
+/// Whether \p M, a host's module, has `requires unified_shared_memory`.
+bool requiresUnifiedMemory(const llvm::Module &M);
+
 } // namespace slipstream
 
 #endif // SLIPSTREAM_OPENMP_LAUNCHSLOTS_H

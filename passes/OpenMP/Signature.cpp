@@ -67,6 +67,7 @@ static json::Value toJSON(const ValueObject &Object) {
   return json::Object{{"parameter", Object.Parameter},
                       {"bytes", Object.Bytes},
                       {"whole", Object.IsWhole},
+                      {"exact", Object.NeedsExactSize},
                       {"pointers", Object.Pointers}};
 }
 
@@ -76,6 +77,7 @@ static bool fromJSON(const json::Value &Value, ValueObject &Object,
   return Fields && Fields.map("parameter", Object.Parameter) &&
          Fields.map("bytes", Object.Bytes) &&
          Fields.map("whole", Object.IsWhole) &&
+         Fields.map("exact", Object.NeedsExactSize) &&
          Fields.map("pointers", Object.Pointers);
 }
 

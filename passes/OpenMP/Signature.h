@@ -38,6 +38,10 @@ struct ValueObject {
   uint64_t Parameter = 0, Bytes = 0;
   /// Whether slots hold all of it. If not, the formula reads what is needed.
   bool IsWhole = false;
+  /// Whether the kernel indexes the object itself, and so would read on if that
+  /// is larger. The device only knows a lower bound, such as one element of a
+  /// variable-length array.
+  bool NeedsExactSize = false;
   /// The offsets of pointers that are read. The runtime would replace a
   /// closure's pointer if it is mapped, so a slot holds its look-up, or null.
   std::vector<uint64_t> Pointers;

@@ -83,4 +83,11 @@ void reduced(int N, int &Sum) {
   for (int I = 0; I < N; ++I)
     Sum += I;
 }
+
+// Its buffer is too large to keep, so it has no entry.
+void large(int N, int (&Counts)[1 << 14]) {
+#pragma omp target teams distribute parallel for reduction(+ : Counts)
+  for (int I = 0; I < N; ++I)
+    ++Counts[I % (1 << 14)];
+}
 }

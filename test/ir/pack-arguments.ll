@@ -24,6 +24,11 @@
 ; BYVAL: @kernel_args1_{{.*}}(ptr %dyn_ptr, ptr %out, ptr byval([2 x i64]) align 8 %object
 ; BYREF: amdgpu_kernel void @kernel_args1_{{.*}} ptr addrspace(4) byref([2 x i64]) align 8 %object
 
+; Locals stay in the first block, wherever they stand in it.
+; RUN: %variant(late-local) | %nvptx - | %{pack} | FileCheck %s --check-prefix=LOCAL
+; LOCAL: define {{.*}} @kernel_args1_
+; LOCAL-NEXT: %late = alloca
+
 ; The object stays a pointer, though the division still gets its entry.
 ; DEFINE: %{pointer} = %nvptx - | %{pack} | FileCheck %s --check-prefix=POINTER
 ; RUN: %variant(written) | %{pointer}
@@ -63,6 +68,8 @@ define weak_odr protected void @kernel(ptr %dyn_ptr, i64 %n, i64 %unused, ptr "s
   ; if indexed|beyond: %byte = load i8, ptr %element
   ; if volatile: %byte = load volatile i8, ptr %object
   ; if indexed|beyond|volatile: store i8 %byte, ptr %source
+  ; if late-local: %late = alloca i8
+  ; if late-local: store volatile i8 0, ptr %late
   ; if written: store i8 0, ptr %object
   ; if copy-written: store i8 0, ptr %copy
   ; if escapes: store ptr %copy, ptr %source

@@ -20,7 +20,12 @@ EntryBuilder::EntryBuilder(Function &Kernel)
   Copy = CloneFunction(&Kernel, Map);
   // A block of its own, so that no rewrite can erase the builder's position.
   BasicBlock &Entry = Copy->getEntryBlock();
-  Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca());
+  BasicBlock *Rest = Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca());
+  // Anywhere else, a local would be allocated at run time.
+  for (Instruction &I : make_early_inc_range(*Rest))
+    if (auto *Local = dyn_cast<AllocaInst>(&I);
+        Local && isa<ConstantInt>(Local->getArraySize()))
+      Local->moveBefore(Entry, Entry.getTerminator()->getIterator());
   B.SetInsertPoint(Entry.getTerminator());
   Contract.Parameters = Kernel.arg_size();
 }

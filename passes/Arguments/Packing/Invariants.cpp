@@ -141,6 +141,8 @@ static void mergeEntryTests(Function &Kernel, const FieldLoads &Fields) {
       !isGuaranteedNotToBePoison(Test->getOperand(!Bound)) ||
       (TakesPart && !isGuaranteedNotToBePoison(TakesPart)))
     return;
+  for (Instruction &I : drop_end(*Second))
+    I.dropUBImplyingAttrsAndMetadata();
   Test->dropPoisonGeneratingFlags();
   Test->setOperand(Bound,
                    IRBuilder<>(Test).CreateSelect(

@@ -22,7 +22,7 @@ public:
   uint64_t Bytes = 0;
   /// The offset and the size of each load, unless the object goes whole.
   std::set<std::pair<uint64_t, uint64_t>> PointerFields, OtherFields;
-  bool IsWhole = false;
+  bool IsWhole = false, NeedsExactSize = false;
 
 private:
   bool addPart(const PointerUses &Uses, uint64_t Start, uint64_t Size);
@@ -42,6 +42,7 @@ bool ObjectReads::addPart(const PointerUses &Uses, uint64_t Start,
         getConstantOffset(*Load->getPointerOperand(), Part, DL);
     if (Offset && *Offset + Width > Size)
       return false;
+    NeedsExactSize |= !Offset && isa<Argument>(Part);
     bool IsPointer = Ty->isPointerTy() && Width == SlotBytes;
     if (!Offset || Width > SlotBytes ||
         (!IsPointer && Ty->getPrimitiveSizeInBits() != Width * CHAR_BIT))
@@ -110,8 +111,8 @@ void slipstream::passByValue(EntryBuilder &Entry, unsigned Parameter,
     return;
   removeLocalCopies(Pointer);
   PointerUses Uses(Pointer);
-  ValueObject &Object = Entry.getSignature().Objects.emplace_back(
-      ValueObject{Parameter, Reads->Bytes, Reads->IsWhole, {}});
+  ValueObject &Object = Entry.getSignature().Objects.emplace_back(ValueObject{
+      Parameter, Reads->Bytes, Reads->IsWhole, Reads->NeedsExactSize, {}});
   if (Object.IsWhole)
     return redirectReads(Uses,
                          *Entry.addObject(Object.Bytes, Pointer.getName()),

@@ -15,6 +15,9 @@
 using namespace llvm;
 using namespace slipstream;
 
+/// Scratch space is never freed, and the program may need that memory later.
+static constexpr uint64_t MaxRecordBytes = 32 << 20;
+
 /// Optimization may have moved an access, and a parameter's promise not to
 /// alias would let it do so again.
 static bool isStillTouchedLast(Argument &Variable) {
@@ -34,7 +37,8 @@ static bool isStillTouchedLast(Argument &Variable) {
 std::optional<Scratch> slipstream::planScratch(Function &Kernel) {
   Scratch Space;
   Space.RecordBytes = getReductionBufferBytes(Kernel).value_or(0);
-  if (!Space.RecordBytes || !findReductionBufferLoads(Kernel))
+  if (!Space.RecordBytes || Space.RecordBytes > MaxRecordBytes ||
+      !findReductionBufferLoads(Kernel))
     return std::nullopt;
   for (Argument &Parameter : Kernel.args()) {
     if (!isReducedByLastTeam(Parameter) || Parameter.use_empty() ||

@@ -12,31 +12,35 @@
 using namespace llvm;
 using namespace slipstream;
 
-UnmappedObjects::UnmappedObjects(ArrayRef<LaunchSlots> Launches) {
+UnmappedObjects::UnmappedObjects(const Module &M,
+                                 ArrayRef<LaunchSlots> Launches)
+    : HasUnifiedMemory(requiresUnifiedMemory(M)) {
   for (const LaunchSlots &Launch : Launches)
     for (const Value *Array : Launch.getArrays())
       if (!Launch.mayNotWait() && isa<AllocaInst>(Array))
         MapArrays.insert(Array);
 }
 
-/// Collects the locals that \p Address may point into. Fails if it may point
-/// elsewhere, or to fewer than \p Bytes.
-static bool findLocals(const Value *Address, uint64_t Bytes, unsigned Depth,
-                       SmallPtrSetImpl<const Value *> &Locals) {
+/// Collects the locals that \p Address may point to, with their sizes. Fails if
+/// it may point elsewhere.
+static bool findLocals(const Value *Address, unsigned Depth,
+                       SmallDenseMap<const Value *, uint64_t> &Locals) {
   Address = lookThroughSlots(Address->stripPointerCasts())->stripPointerCasts();
   if (const auto *Local = dyn_cast<AllocaInst>(Address)) {
-    Locals.insert(Local);
     std::optional<TypeSize> Size =
         Local->getAllocationSize(Local->getDataLayout());
-    return Size && Size->getKnownMinValue() >= Bytes;
+    if (Size)
+      Locals[Local] = Size->getKnownMinValue();
+    return Size.has_value();
   }
   const auto *Parameter = dyn_cast<Argument>(Address);
   if (!Parameter)
     return false;
   const Function &F = *Parameter->getParent();
   if (Parameter->hasByValAttr()) {
-    Locals.insert(Parameter);
-    return Parameter->getPassPointeeByValueCopySize(F.getDataLayout()) >= Bytes;
+    Locals[Parameter] =
+        Parameter->getPassPointeeByValueCopySize(F.getDataLayout());
+    return true;
   }
   constexpr unsigned MaxDepth = 4, MaxCallers = 4;
   return Depth != MaxDepth && F.hasLocalLinkage() &&
@@ -45,7 +49,7 @@ static bool findLocals(const Value *Address, uint64_t Bytes, unsigned Depth,
            const auto *Call = dyn_cast<CallBase>(U.getUser());
            return Call && Call->isCallee(&U) &&
                   Call->getCalledFunction() == &F &&
-                  findLocals(Call->getArgOperand(Parameter->getArgNo()), Bytes,
+                  findLocals(Call->getArgOperand(Parameter->getArgNo()),
                              Depth + 1, Locals);
          });
 }
@@ -63,10 +67,11 @@ static bool onlyAccesses(const Use &U) {
 }
 
 bool UnmappedObjects::isOnlyMappedBy(const LaunchSlots &Launch, unsigned Entry,
-                                     uint64_t Bytes) const {
+                                     uint64_t MinBytes,
+                                     uint64_t MaxBytes) const {
   const StoreInst *Base = Launch.findBaseStore(Entry);
-  SmallPtrSet<const Value *, 2> Locals;
-  if (!Base || !findLocals(Base->getValueOperand(), Bytes, 0, Locals))
+  SmallDenseMap<const Value *, uint64_t> Locals;
+  if (!Base || !findLocals(Base->getValueOperand(), 0, Locals))
     return false;
   SmallPtrSet<const User *, 8> Own = {Base, Launch.findPointerStore(Entry)};
   for (unsigned Capture : Launch.getCaptures(Entry))
@@ -78,9 +83,12 @@ bool UnmappedObjects::isOnlyMappedBy(const LaunchSlots &Launch, unsigned Entry,
     const Value *Array =
         Store ? getUnderlyingObject(Store->getPointerOperand()) : nullptr;
     return MapArrays.contains(Array) &&
-           (Own.contains(Store) || !is_contained(Launch.getArrays(), Array));
+           (Own.contains(Store) ||
+            (!HasUnifiedMemory && !is_contained(Launch.getArrays(), Array)));
   };
-  return all_of(Locals, [&](const Value *Local) {
-    return allEventualUses(*Local, IsHarmless);
+  return all_of(Locals, [&](const auto &Found) {
+    auto [Local, Bytes] = Found;
+    return MinBytes <= Bytes && Bytes <= MaxBytes &&
+           allEventualUses(*Local, IsHarmless);
   });
 }
