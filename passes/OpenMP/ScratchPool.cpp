@@ -12,7 +12,7 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr StringLiteral ClaimName = "slipstream.claim.scratch";
+static constexpr StringLiteral ClaimName = "slipstream.claim.scratch", EnterDataName = "__tgt_target_data_begin_mapper";
 
 /// A piece starts with these 8-byte fields, which are not mapped. Only the
 /// last two change once it is in the list.
@@ -46,7 +46,7 @@ static void createEnterData(IRBuilderBase &B, Value *Device, Value *Begin,
     return Array;
   };
   Value *Null = Constant::getNullValue(B.getPtrTy());
-  callRoutine(B, "__tgt_target_data_begin_mapper", B.getVoidTy(),
+  callRoutine(B, EnterDataName, B.getVoidTy(),
               {Null, Device, B.getInt32(1), AsArray(Begin), AsArray(Begin),
                AsArray(Bytes), AsArray(B.getInt64(to_underlying(How))), Null,
                Null});
@@ -174,6 +174,10 @@ void ScratchClaim::createRelease(IRBuilderBase &B, Value *HasRun) const {
 
 Value *slipstream::createIsPresent(IRBuilderBase &B, Value *Address,
                                    Value *Device) {
+  // LLVM 19 loads an image, and maps its variables, only for a construct.
+  Value *Null = Constant::getNullValue(B.getPtrTy());
+  callRoutine(B, EnterDataName, B.getVoidTy(),
+              {Null, B.CreateSExt(Device, B.getInt64Ty()), B.getInt32(0), Null, Null, Null, Null, Null, Null});
   // Without offloading any number is allowed, but only the host's can be asked.
   Device = B.CreateBinaryIntrinsic(
       Intrinsic::umin, Device,
