@@ -1,5 +1,6 @@
 // Kernels that keep the runtime, because they call through a pointer.
 #include "../check.h"
+#include "../on_gpu.h"
 #include <omp.h>
 
 enum { teams = 6, width = 96 };
@@ -83,6 +84,24 @@ static void recurse(void) {
   verify(one);
 }
 
+// The warps that the region leaves out must not hold up its barrier.
+static void leave_warps_out(void) {
+#pragma omp target teams num_teams(teams) map(out)
+  {
+    int tile[64];
+#pragma omp parallel num_threads(64)
+    {
+#pragma omp for
+      for (int i = 0; i < 64; i++)
+        tile[63 - i] = OPAQUE(omp_get_team_num());
+#pragma omp for
+      for (int i = 0; i < width; i++)
+        out[omp_get_team_num()][i] = tile[i % 64];
+    }
+  }
+  verify(team_number);
+}
+
 static void set_threads(void) {
   int most = 0;
 #pragma omp target teams num_teams(1) thread_limit(128) map(most)
@@ -113,6 +132,8 @@ int main(void) {
   read_then_write();
   reduce_over_teams();
   recurse();
+  if (on_gpu())
+    leave_warps_out();
   set_threads();
   run_tasks();
   return ok();
