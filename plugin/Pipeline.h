@@ -76,21 +76,10 @@ struct PipelineOptions {
   }
 };
 
-class SlipstreamPass : public llvm::PassInfoMixin<SlipstreamPass> {
-public:
-  explicit SlipstreamPass(PipelineOptions Options)
-      : Options(std::move(Options)) {}
-
+struct SlipstreamPass : PassWithOptions<SlipstreamPass, PipelineOptions> {
+  using PassWithOptions::PassWithOptions;
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
-  void
-  printPipeline(llvm::raw_ostream &OS,
-                llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) {
-    printPass(OS, MapName(name()), Options);
-  }
-
-private:
-  PipelineOptions Options;
 };
 
 } // namespace slipstream

@@ -38,19 +38,10 @@ struct LoadArgumentsOptions : ArgumentOptions {
   ParameterTable parameters();
 };
 
-class LoadArgumentsPass : public llvm::PassInfoMixin<LoadArgumentsPass> {
-public:
-  explicit LoadArgumentsPass(LoadArgumentsOptions Options) : Options(Options) {}
-
+struct LoadArgumentsPass
+    : PassWithOptions<LoadArgumentsPass, LoadArgumentsOptions> {
+  using PassWithOptions::PassWithOptions;
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  void
-  printPipeline(llvm::raw_ostream &OS,
-                llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) {
-    printPass(OS, MapName(name()), Options);
-  }
-
-private:
-  LoadArgumentsOptions Options;
 };
 
 } // namespace slipstream

@@ -28,19 +28,10 @@
 
 namespace slipstream {
 
-class ParamArgumentsPass : public llvm::PassInfoMixin<ParamArgumentsPass> {
-public:
-  explicit ParamArgumentsPass(ArgumentOptions Options) : Options(Options) {}
-
+struct ParamArgumentsPass
+    : PassWithOptions<ParamArgumentsPass, ArgumentOptions> {
+  using PassWithOptions::PassWithOptions;
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  void
-  printPipeline(llvm::raw_ostream &OS,
-                llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) {
-    printPass(OS, MapName(name()), Options);
-  }
-
-private:
-  ArgumentOptions Options;
 };
 
 } // namespace slipstream

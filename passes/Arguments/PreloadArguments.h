@@ -36,21 +36,11 @@ struct PreloadArgumentsOptions {
   }
 };
 
-class PreloadArgumentsPass : public llvm::PassInfoMixin<PreloadArgumentsPass> {
-public:
-  explicit PreloadArgumentsPass(PreloadArgumentsOptions Options)
-      : Options(Options) {}
-
+struct PreloadArgumentsPass
+    : PassWithOptions<PreloadArgumentsPass, PreloadArgumentsOptions> {
+  using PassWithOptions::PassWithOptions;
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
-  void
-  printPipeline(llvm::raw_ostream &OS,
-                llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) {
-    printPass(OS, MapName(name()), Options);
-  }
-
-private:
-  PreloadArgumentsOptions Options;
 };
 
 } // namespace slipstream

@@ -47,21 +47,11 @@ struct LowerKernelsOptions {
   ParameterTable parameters();
 };
 
-class LowerKernelsPass : public llvm::PassInfoMixin<LowerKernelsPass> {
-public:
-  explicit LowerKernelsPass(LowerKernelsOptions Options = {})
-      : Options(std::move(Options)) {}
-
+struct LowerKernelsPass
+    : PassWithOptions<LowerKernelsPass, LowerKernelsOptions> {
+  using PassWithOptions::PassWithOptions;
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
-  void
-  printPipeline(llvm::raw_ostream &OS,
-                llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) {
-    printPass(OS, MapName(name()), Options);
-  }
-
-private:
-  LowerKernelsOptions Options;
 };
 
 } // namespace slipstream

@@ -31,20 +31,10 @@ struct ForwardICVsOptions {
   ParameterTable parameters();
 };
 
-class ForwardICVsPass : public llvm::PassInfoMixin<ForwardICVsPass> {
-public:
-  explicit ForwardICVsPass(ForwardICVsOptions Options) : Options(Options) {}
-
+struct ForwardICVsPass : PassWithOptions<ForwardICVsPass, ForwardICVsOptions> {
+  using PassWithOptions::PassWithOptions;
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
-  void
-  printPipeline(llvm::raw_ostream &OS,
-                llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) {
-    printPass(OS, MapName(name()), Options);
-  }
-
-private:
-  ForwardICVsOptions Options;
 };
 
 } // namespace slipstream

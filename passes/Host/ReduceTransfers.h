@@ -42,21 +42,11 @@ struct ReduceTransfersOptions {
   bool doesAnything() const { return NarrowMaps || KeepData; }
 };
 
-class ReduceTransfersPass : public llvm::PassInfoMixin<ReduceTransfersPass> {
-public:
-  explicit ReduceTransfersPass(ReduceTransfersOptions Options)
-      : Options(Options) {}
-
+struct ReduceTransfersPass
+    : PassWithOptions<ReduceTransfersPass, ReduceTransfersOptions> {
+  using PassWithOptions::PassWithOptions;
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
-  void
-  printPipeline(llvm::raw_ostream &OS,
-                llvm::function_ref<llvm::StringRef(llvm::StringRef)> MapName) {
-    printPass(OS, MapName(name()), Options);
-  }
-
-private:
-  ReduceTransfersOptions Options;
 };
 
 } // namespace slipstream

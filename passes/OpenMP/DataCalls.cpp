@@ -12,6 +12,8 @@
 using namespace llvm;
 using namespace slipstream;
 
+static constexpr StringLiteral EnterName = "__tgt_target_data_begin_mapper";
+
 CallInst *slipstream::callRoutine(IRBuilderBase &B, StringRef Name,
                                   Type *Result, ArrayRef<Value *> Arguments) {
   SmallVector<Type *> Types;
@@ -37,7 +39,7 @@ void slipstream::createDataCall(IRBuilderBase &B, DataAction Action,
   Value *Begins = Spill(B.CreateIntToPtr(Begin, B.getPtrTy()));
   Value *None = ConstantPointerNull::get(B.getPtrTy());
   callRoutine(B,
-              Action == DataAction::Enter  ? "__tgt_target_data_begin_mapper"
+              Action == DataAction::Enter  ? EnterName.data()
               : Action == DataAction::Exit ? "__tgt_target_data_end_mapper"
                                            : "__tgt_target_data_update_mapper",
               B.getVoidTy(),
@@ -48,6 +50,11 @@ void slipstream::createDataCall(IRBuilderBase &B, DataAction Action,
 
 Value *slipstream::createIsPresent(IRBuilderBase &B, Value *Device,
                                    Value *Address) {
+  // LLVM 19 loads an image, and maps its variables, only for a construct.
+  Value *None = ConstantPointerNull::get(B.getPtrTy());
+  callRoutine(B, EnterName, B.getVoidTy(),
+              {None, B.CreateSExt(Device, B.getInt64Ty()), B.getInt32(0), None,
+               None, None, None, None, None});
   return B.CreateIsNotNull(
       callRoutine(B, "omp_target_is_present", B.getInt32Ty(),
                   {B.CreateIntToPtr(Address, B.getPtrTy()),

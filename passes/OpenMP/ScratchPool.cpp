@@ -170,7 +170,9 @@ Value *slipstream::createMayBePresent(IRBuilderBase &B, Value *Address,
   Value *IsPresent = createIsPresent(
       B, B.CreateBinaryIntrinsic(Intrinsic::umin, Device, Count),
       B.CreatePtrToInt(Address, B.getInt64Ty()));
-  for (Value *Answer : {Count, IsPresent})
-    markBookkeeping(*cast<CallInst>(cast<User>(Answer)->getOperand(0)));
+  for (Instruction *I = cast<Instruction>(cast<User>(Count)->getOperand(0));
+       I != IsPresent; I = I->getNextNode())
+    if (auto *Call = dyn_cast<CallInst>(I); Call && !isa<IntrinsicInst>(Call))
+      markBookkeeping(*Call);
   return IsPresent;
 }

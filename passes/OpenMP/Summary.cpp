@@ -8,8 +8,8 @@
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Object/OffloadBinary.h"
+#include "llvm/Object/SymbolSize.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/xxhash.h"
@@ -210,7 +210,7 @@ static Expected<std::string> readELF(MemoryBufferRef Image, StringRef Prefix) {
   auto File = object::ObjectFile::createELFObjectFile(Image);
   if (!File)
     return File.takeError();
-  for (object::ELFSymbolRef Symbol : (*File)->symbols()) {
+  for (auto [Symbol, Size] : object::computeSymbolSizes(**File)) {
     if (!expectedToOptional(Symbol.getName()).value_or("").starts_with(Prefix))
       continue;
     auto Section = expectedToOptional(Symbol.getSection());
@@ -219,7 +219,7 @@ static Expected<std::string> readELF(MemoryBufferRef Image, StringRef Prefix) {
       break;
     StringRef Bytes =
         expectedToOptional((*Section)->getContents()).value_or("");
-    return Bytes.substr(*Offset, Symbol.getSize()).str();
+    return Bytes.substr(*Offset, Size).str();
   }
   return "";
 }

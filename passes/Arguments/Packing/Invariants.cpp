@@ -110,6 +110,20 @@ static void useReciprocals(Function &Kernel, const FieldLoads &Fields,
     }
 }
 
+/// Anything else follows from the thread's place, and so is not made poison by
+/// an empty loop.
+static bool mayDependOnArguments(Value &V, const FieldLoads &Fields,
+                                 unsigned Depth = 0) {
+  constexpr unsigned MaxSteps = 8;
+  auto *I = dyn_cast<Instruction>(&V);
+  if (!I)
+    return isa<Argument>(V);
+  return Fields.contains(I) || Depth == MaxSteps ||
+         any_of(I->operands(), [&](Value *Operand) {
+           return mayDependOnArguments(*Operand, Fields, Depth + 1);
+         });
+}
+
 /// A kernel first asks whether its loop has any iterations, and then whether
 /// the thread has one. With a bound of 0 for "none", the second test is enough.
 static void mergeEntryTests(Function &Kernel, const FieldLoads &Fields) {
@@ -138,9 +152,11 @@ static void mergeEntryTests(Function &Kernel, const FieldLoads &Fields) {
   unsigned Bound = Test->getPredicate() == CmpInst::ICMP_ULT;
   Value *End = Test->getOperand(Bound);
   if (!Known.contains(End) ||
-      !isGuaranteedNotToBePoison(Test->getOperand(!Bound)) ||
-      (TakesPart && !isGuaranteedNotToBePoison(TakesPart)))
+      mayDependOnArguments(*Test->getOperand(!Bound), Fields) ||
+      (TakesPart && mayDependOnArguments(*TakesPart, Fields)))
     return;
+  for (Instruction &I : drop_end(*Second))
+    I.dropUBImplyingAttrsAndMetadata();
   Test->dropPoisonGeneratingFlags();
   Test->setOperand(Bound,
                    IRBuilder<>(Test).CreateSelect(

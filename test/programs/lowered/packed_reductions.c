@@ -1,5 +1,6 @@
 // Reductions in scratch space that lasts from launch to launch.
 #include "../check.h"
+#include "../on_gpu.h"
 #include <omp.h>
 
 static long sum_up(int n, long start, int device) {
@@ -63,6 +64,7 @@ int main(void) {
   }
   presence();
   pointer_to_variable();
-  tasks();
+  if (on_gpu())
+    tasks();
   return ok();
 }
