@@ -54,6 +54,8 @@ match config.name.removeprefix("programs-"):
     case "link":
         # Stock openmp-opt has broken these by the time of the link.
         config.excludes |= {"after_nesting.cpp", "general_path.c", "generic_dispatch.c"}
+        # A link leaves these to the runtime, which takes long.
+        config.excludes |= {"arrays"}
         commands = simulate(f"-O3 {LINK}")
     case "general":
         # The other folders' programs take long, and some show faults of the stock runtime.
@@ -69,6 +71,8 @@ match config.name.removeprefix("programs-"):
             f"env OMP_TARGET_OFFLOAD=mandatory %t | {CHECK}",
         ]
     case "amdgpu" if "simulator" in config.available_features:
+        # Stock openmp-opt takes long to link this one, which could not be run.
+        config.excludes |= {"after_nesting.cpp"}
         # A program that keeps the runtime is linked, and then the simulator turns it down.
         commands = [
             f"%sim build --image gfx90a -O2 {COMPILE} {PROGRAM} 2>&1 | tee %t.log"

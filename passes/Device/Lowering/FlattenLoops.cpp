@@ -141,29 +141,48 @@ static bool mayCarryMemory(const Loop &L) {
                 });
 }
 
+/// The values that an iteration leaves to the next, other than its index.
+static SmallVector<PHINode *> findCarriedValues(const LoopNest &Nest) {
+  SmallVector<PHINode *> Carried;
+  for (PHINode &Phi : Nest.Iterations.L->getHeader()->phis())
+    if (!is_contained(Nest.Indices, &Phi))
+      Carried.push_back(&Phi);
+  return Carried;
+}
+
+static bool isUsedAfter(const Value &V, const Loop &L) {
+  return any_of(V.users(), [&](const User *U) {
+    return !L.contains(cast<Instruction>(U));
+  });
+}
+
 /// The runtime starts a region for each chunk, so each of a thread's iterations
 /// finds fresh `firstprivate` values. Programs come to rely on that, as when
 /// they advance a pointer that the front end happens to pass by value. OpenMP
 /// also lets all such values be carried, but not just some.
 static void refreshPrivateValues(const LoopNest &Nest) {
   Loop &L = *Nest.Iterations.L;
-  SmallVector<PHINode *> Carried;
-  for (PHINode &Phi : L.getHeader()->phis())
-    if (!is_contained(Nest.Indices, &Phi))
-      Carried.push_back(&Phi);
-  auto IsResult = [&](PHINode *Phi) {
-    return any_of(Phi->users(),
-                  [&](User *U) { return !L.contains(cast<Instruction>(U)); });
-  };
-  // In optimized code, a phi need not be a variable of the source.
-  if (Nest.Iterations.testsAtBottom() || any_of(Carried, IsResult) ||
-      mayCarryMemory(L))
+  SmallVector<PHINode *> Carried = findCarriedValues(Nest);
+  if (Nest.Iterations.testsAtBottom() || mayCarryMemory(L) ||
+      any_of(Carried, [&](PHINode *Phi) { return isUsedAfter(*Phi, L); }))
     return;
   for (PHINode *Phi : Carried) {
     Phi->replaceAllUsesWith(
         Phi->getIncomingValueForBlock(L.getLoopPreheader()));
     Phi->eraseFromParent();
   }
+}
+
+/// In optimized code a phi need not be a variable of the source, and so cannot
+/// be refreshed. Only the runtime's chunks then give the same values.
+static bool needsChunks(const LoopNest &Nest) {
+  const Loop &L = *Nest.Iterations.L;
+  SmallVector<PHINode *> Carried = findCarriedValues(Nest);
+  return Nest.Iterations.testsAtBottom() && !Carried.empty() &&
+         none_of(Carried, [&](PHINode *Phi) {
+           return isUsedAfter(*Phi->getIncomingValueForBlock(L.getLoopLatch()),
+                              L);
+         });
 }
 
 void ScheduleLowering::flatten(const ForLoop &For) {
@@ -258,8 +277,9 @@ bool ScheduleLowering::planDistribute(Schedule &Distribute) {
   for (ForLoop *For : Inner) {
     // A blocked share of a chunk as large as the team is one iteration too.
     ScheduleRequest Threads = For->S->getRequest();
-    IsFused &= For->Nest && (Threads.hasUnitChunk() ||
-                             Threads.Kind == ScheduleKind::Blocked);
+    IsFused &=
+        For->Nest && !needsChunks(*For->Nest) &&
+        (Threads.hasUnitChunk() || Threads.Kind == ScheduleKind::Blocked);
     InnerSchedules.push_back(For->S);
     if (For->Nest)
       Nests.push_back(*For->Nest);

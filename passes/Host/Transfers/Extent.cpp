@@ -93,12 +93,25 @@ Extent::Extent(const HostAccess &Access, const Loop *L, ScalarEvolution &SE) {
   }
 }
 
+/// The expander itself turns down what is defined earlier in the same block.
+static bool isAvailable(const SCEV *S, const SCEVExpander &Expander,
+                        const Instruction &Before) {
+  return Expander.isSafeToExpandAt(S, Before.getParent()->getTerminator()) &&
+         !SCEVExprContains(S, [&](const SCEV *Part) {
+           const auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+           const auto *I =
+               Unknown ? dyn_cast<Instruction>(Unknown->getValue()) : nullptr;
+           return I && I->getParent() == Before.getParent() &&
+                  !I->comesBefore(&Before);
+         });
+}
+
 AddressRange Extent::expand(SCEVExpander &Expander, Instruction &Before) const {
   IRBuilder<> B(&Before);
   AddressRange All{B.getInt64(0), B.getInt64(UINT64_MAX)};
   auto Expand = [&](const SCEV *S) -> Value * {
     // The bounds of an access that does not happen may be poison.
-    return S && Expander.isSafeToExpandAt(S, &Before)
+    return S && isAvailable(S, Expander, Before)
                ? B.CreateFreeze(
                      Expander.expandCodeFor(S, S->getType(), &Before))
                : nullptr;
