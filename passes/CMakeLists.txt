@@ -97,7 +97,7 @@ add_library(SlipstreamPasses STATIC
   Host/Transfers/Plan.cpp
   Host/Transfers/Residents.cpp
   Host/Transfers/Rewrite.cpp
-  Host/Transfers/Sharing.cpp
+  Host/Transfers/Surroundings.cpp
   OpenMP/Census.cpp
   OpenMP/DataCalls.cpp
   OpenMP/Fork.cpp

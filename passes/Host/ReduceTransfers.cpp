@@ -7,7 +7,6 @@
 #include "Host/ReduceTransfers.h"
 #include "Host/Transfers/Explain.h"
 #include "Host/Transfers/Rewrite.h"
-#include "Host/Transfers/Sharing.h"
 #include "OpenMP/Launch.h"
 #include "OpenMP/Queries.h"
 #include "llvm/IR/InstIterator.h"
@@ -38,12 +37,10 @@ static SmallVector<const Launch *> getLaunches(Function &F,
 
 PreservedAnalyses ReduceTransfersPass::run(Module &M,
                                            ModuleAnalysisManager &MAM) {
-  if (!Options.doesAnything() || !isHostModule(M))
+  if (!Options.doesAnything() || !isHostModule(M) ||
+      LaunchSite::collect(M).empty())
     return PreservedAnalyses::all();
-  bool Changed = announceConcurrentWork(M);
-  if (LaunchSite::collect(M).empty())
-    return Changed ? PreservedAnalyses::allInSet<AllAnalysesOn<Function>>()
-                   : PreservedAnalyses::all();
+  bool Changed = false;
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   LaunchIndex Index(M);
   std::string Damage = toString(Index.readSummaries(Changed));
@@ -73,7 +70,7 @@ PreservedAnalyses ReduceTransfersPass::run(Module &M,
     }
   }
 
-  Narrower Maps(M, Index.getCensus(), Options.NarrowMaps);
+  Narrower Maps(M, Index.getCensus(), Plans.getLibrary(), Options.NarrowMaps);
   Residents Held(M, uint64_t(Options.ResidentBudget) << 20);
   TransferRewriter Rewriter(Maps, Held, Options.NarrowMaps, FAM);
   SmallVector<Function *> Helpers;

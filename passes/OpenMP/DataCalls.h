@@ -17,6 +17,15 @@
 
 namespace slipstream {
 
+/// What a program imports if it has device code, if it has target tasks, and if
+/// it lets kernels use the host's memory. The last are parts of names.
+constexpr llvm::StringLiteral ImageRegistrar = "__tgt_register_lib";
+constexpr llvm::StringLiteral TaskStarter = "__kmpc_omp_target_task_alloc";
+constexpr llvm::StringLiteral MemorySharers[] = {
+    "omp_target_is_accessible", "omp_target_alloc_shared",
+    "omp_target_alloc_host",    "omp_target_shared_mem",
+    "omp_target_host_mem",      "omp_target_lock_mem"};
+
 /// Calls a routine that does not throw, and declares it if need be.
 llvm::CallInst *callRoutine(llvm::IRBuilderBase &B, llvm::StringRef Name,
                             llvm::Type *Result,

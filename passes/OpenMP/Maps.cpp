@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP/Maps.h"
+#include "OpenMP/DataCalls.h"
 #include "OpenMP/Signature.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -342,7 +343,7 @@ bool slipstream::describesLaunch(const AllocaInst &Local) {
 }
 
 bool slipstream::startsTasks(const Module &M) {
-  return M.getFunction("__kmpc_omp_target_task_alloc");
+  return M.getFunction(TaskStarter);
 }
 
 bool slipstream::isTimerQuery(const CallBase &Call) {

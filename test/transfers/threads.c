@@ -1,8 +1,11 @@
 // Other threads see each kernel's results when they would without the plugin.
 // RUN: %build %s -o %t && %count %t | FileCheck %s
 // RUN: %build %s -o %t -DPTHREADS && %count %t | FileCheck %s
-// RUN: %build %s %S/Inputs/start.c -o %t -DPTHREADS -Dpthread_create=start
-// RUN: %count %t | FileCheck %s
+// RUN: %build -c %s -o %t.o -DPTHREADS -Dpthread_create=start
+// RUN: clang -c %S/Inputs/start.c -o %t.start.o
+// RUN: %stock %t.o %t.start.o -o %t && %count %t | FileCheck %s
+// RUN: clang -shared -fPIC %S/Inputs/start.c -o %t.so
+// RUN: %stock %t.o %t.so -o %t && %count %t | FileCheck %s
 
 #include "cases.h"
 #include <pthread.h>

@@ -217,6 +217,20 @@ NOINLINE static void recursion() {
   CHECK(a[0] == 6);
 }
 
+// Each frame has a table, which must be small.
+NOINLINE static void dive(int depth, int n, int *a) {
+  if (depth)
+    dive(depth - 1, n, a);
+  for (int step = depth; step < n / 128; step++)
+    BUMP("omp target map(a[:n])");
+}
+
+NOINLINE static void deepRecursion() {
+  int *a = ramp(Size);
+  dive(8000, Size, a);
+  CHECK(a[0] == 3);
+}
+
 NOINLINE static void text() {
   int n = Size;
   char *word = NEW(char, n), line[8];
@@ -255,6 +269,6 @@ int main() {
   RUN(alreadyPresent), RUN(partlyPresent), RUN(modifiers), RUN(overlapping);
   RUN(scribbled), RUN(privateCopy), RUN(mapper), RUN(structMembers);
   RUN(devices), RUN(deferred), RUN(earlyExits), RUN(jumps), RUN(reusedMemory);
-  RUN(recursion), RUN(text), RUN(updates), RUN(hostAddress);
+  RUN(recursion), RUN(deepRecursion), RUN(text), RUN(updates), RUN(hostAddress);
   return ok();
 }

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Transfers/Launches.h"
-#include "Host/Transfers/Sharing.h"
+#include "Host/Transfers/Surroundings.h"
 #include "OpenMP/Summary.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -84,7 +84,7 @@ void LaunchIndex::addUses(Launch &L) const {
 }
 
 void LaunchIndex::collect() {
-  bool IsConcurrent = startsConcurrentWork(M);
+  bool IsConcurrent = startsTasks(M) || startsThreads(M);
   Skipped.clear();
   for (const LaunchSite &Site : LaunchSite::collect(M)) {
     CallBase &Call = Site.getCall();

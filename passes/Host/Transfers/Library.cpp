@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Transfers/Library.h"
+#include "Host/Transfers/Surroundings.h"
 #include "OpenMP/Maps.h"
 #include "OpenMP/Queries.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
@@ -20,13 +20,15 @@ static bool startsWithAny(StringRef Name, ArrayRef<StringRef> Prefixes) {
 }
 
 Library::Library(const Module &M) {
-  RedirectsOutput = any_of(M.global_values(), [](const GlobalValue &Symbol) {
-    StringRef Name = Symbol.getName();
-    return startsWithAny(
-        Name,
-        {"fopencookie", "fmemopen", "open_memstream", "register_printf_",
-         "_ZNSt9basic_iosIcSt11char_traitsIcEE5rdbufEPSt15basic_streambuf"});
-  });
+  RedirectsOutput =
+      startsThreads(M) ||
+      any_of(M.global_values(), [](const GlobalValue &Symbol) {
+        StringRef Name = Symbol.getName();
+        return startsWithAny(Name, {"fopencookie", "fmemopen", "open_memstream",
+                                    "register_printf_",
+                                    "_ZNSt9basic_iosIcSt11char_"
+                                    "traitsIcEE5rdbufEPSt15basic_streambuf"});
+      });
 }
 
 /// Whether \p Name is a function of libstdc++ that writes to the `ostream` in
@@ -109,12 +111,17 @@ static bool isSelfContained(const CallBase &Call,
 }
 
 std::optional<SmallVector<HostAccess, 2>>
-Library::getAccesses(CallBase &Call, const TargetLibraryInfo &TLI) const {
+Library::getAccesses(CallBase &Call, const TargetLibraryInfo &TLI) {
   Function *Callee = Call.getCalledFunction();
   if (!Callee || !Callee->isDeclarationForLinker())
     return std::nullopt;
   SmallVector<HostAccess, 2> Accesses;
+  auto Trust = [&] {
+    if (Callee->isDeclaration() && !Callee->isIntrinsic())
+      Trusted.insert(Callee);
+  };
   if (Value *Freed = getFreedOperand(&Call, &TLI)) {
+    Trust();
     Accesses.push_back({Freed, nullptr, /*Writes=*/true});
     return Accesses;
   }
@@ -125,6 +132,7 @@ Library::getAccesses(CallBase &Call, const TargetLibraryInfo &TLI) const {
                                  !isPlainStream(Call.getArgOperand(*Stream))))
           : !isSelfContained(Call, TLI))
     return std::nullopt;
+  Trust();
   for (auto [I, Argument] : enumerate(Call.args()))
     if (Argument->getType()->isPointerTy() &&
         !isa<ConstantPointerNull>(Argument) && Stream != static_cast<int>(I))

@@ -14,6 +14,7 @@
 #ifndef SLIPSTREAM_HOST_TRANSFERS_LIBRARY_H
 #define SLIPSTREAM_HOST_TRANSFERS_LIBRARY_H
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstrTypes.h"
 #include <optional>
@@ -35,10 +36,16 @@ public:
   /// All of the program's memory that \p Call touches, if its callee is known
   /// to run none of the program's code and to wait for no other thread.
   std::optional<llvm::SmallVector<HostAccess, 2>>
-  getAccesses(llvm::CallBase &Call, const llvm::TargetLibraryInfo &TLI) const;
+  getAccesses(llvm::CallBase &Call, const llvm::TargetLibraryInfo &TLI);
+
+  /// The callees that it has answered for. The program may replace them.
+  llvm::ArrayRef<llvm::Function *> getTrusted() const {
+    return Trusted.getArrayRef();
+  }
 
 private:
-  /// Whether output may go to the program's own code or memory.
+  llvm::SetVector<llvm::Function *> Trusted;
+  /// Whether output may go to the program's own code, memory or threads.
   bool RedirectsOutput = false;
 };
 

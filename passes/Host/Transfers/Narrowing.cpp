@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Transfers/Narrowing.h"
-#include "Host/Transfers/Sharing.h"
+#include "Host/Transfers/Surroundings.h"
 #include "OpenMP/DataCalls.h"
 
 using namespace llvm;
@@ -176,13 +176,13 @@ Function *Narrower::createNarrow() {
   Verdicts Out(B, B.arg(3), L.Maps.getCount());
   Value *Device = createDevice(B, M, B.arg(2)), *IsVouched = B.arg(4);
   Value *HasDevice = B.CreateNot(B.is(Device, NoDevice));
-  Value *IsOnlyThread = createIsOnlyThread(B);
+  Surroundings Around = Surroundings::create(B, Known.getTrusted());
 
   auto DropCopies = [&](Value *I) {
     auto Clear = [&](uint64_t Bits) {
       B.set(Out.type(I), B.CreateAnd(B.get(Out.type(I)), ~Bits));
     };
-    B.when(B.CreateAnd(IsOnlyThread, L.has(I, DropsCopyBack)),
+    B.when(B.CreateAnd(Around.IsOnlyThread, L.has(I, DropsCopyBack)),
            [&] { Clear(map_type::From); });
     B.when(createIsFilled(L, I), [&] { Clear(map_type::To); });
     // Not `alloc`, which would show other threads a mapping without its data.
@@ -203,7 +203,7 @@ Function *Narrower::createNarrow() {
     Value *StaysAsSent = B.CreateAnd(
         {IsSure, L.has(I, IsUnwritten), B.hasAny(Type, map_type::To)});
     Value *IsOfUse = B.CreateOr(StaysAsSent, B.hasAny(Type, map_type::From));
-    B.when(B.CreateAnd({IsOfUse, L.has(I, IsKeepable),
+    B.when(B.CreateAnd({IsOfUse, Around.HasPlainLibrary, L.has(I, IsKeepable),
                         B.CreateNot(B.is(Found, Tangled))}),
            [&] { B.set(Out.fate(I), B.getInt64(Verdicts::Keep)); });
   };
@@ -219,7 +219,8 @@ Function *Narrower::createNarrow() {
     B.set(Out.type(I), Type);
     B.set(Out.fate(I), Fate);
     B.set(Out.pointer(I), Pointer);
-    B.when(B.CreateAnd({HasDevice, HasBytes, L.has(I, IsCandidate)}),
+    B.when(B.CreateAnd({HasDevice, Around.HasSeparateMemory, HasBytes,
+                        L.has(I, IsCandidate)}),
            [&] { Decide(I); });
   });
   return B.finish(Device);

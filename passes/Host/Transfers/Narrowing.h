@@ -19,6 +19,7 @@
 #define SLIPSTREAM_HOST_TRANSFERS_NARROWING_H
 
 #include "Host/Transfers/Launches.h"
+#include "Host/Transfers/Library.h"
 #include "Support/HelperBuilder.h"
 
 namespace slipstream {
@@ -65,8 +66,9 @@ public:
   };
 
   /// Without \p DropsCopies, the types stay as they are.
-  Narrower(llvm::Module &M, Census &Copies, bool DropsCopies)
-      : M(M), Copies(Copies), DropsCopies(DropsCopies) {}
+  Narrower(llvm::Module &M, Census &Copies, const Library &Known,
+           bool DropsCopies)
+      : M(M), Copies(Copies), Known(Known), DropsCopies(DropsCopies) {}
 
   /// Calls the helper from where \p B is, which is just ahead of \p L.
   Decision narrow(llvm::IRBuilderBase &B, const Launch &L);
@@ -77,6 +79,7 @@ private:
 
   llvm::Module &M;
   Census &Copies;
+  const Library &Known;
   bool DropsCopies;
   llvm::Function *Narrow = nullptr;
 };

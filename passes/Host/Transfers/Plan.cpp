@@ -96,8 +96,7 @@ void Planner::classifyCall(CallBase &Call, HostStep &S) {
   auto &TLI = FAM.getResult<TargetLibraryAnalysis>(*Call.getFunction());
   if (auto Accesses = Known.getAccesses(Call, TLI)) {
     S.Accesses = std::move(*Accesses);
-    S.Unwinds = isa<CallInst>(Call) && !Call.doesNotThrow() &&
-                !Call.getFunction()->doesNotThrow();
+    S.Unwinds = !Call.doesNotThrow() && !Call.getFunction()->doesNotThrow();
     return;
   }
   Function *Callee = Call.getCalledFunction();

@@ -41,7 +41,8 @@ struct HostStep : Paths {
   llvm::SmallVector<HostAccess, 2> Accesses;
   /// Whether it, or its callee, launches anything.
   bool Launches = false;
-  /// A library call by which an exception may leave the function.
+  /// A library call by which an exception may leave the function, past
+  /// any handlers for other types.
   bool Unwinds = false;
 
   /// Whether there may be residents just ahead of it, and whether a launch
@@ -82,6 +83,8 @@ public:
   /// A helper shares its caller's table, and may leave residents in it.
   enum class Role { Owner, Helper };
   FunctionPlan plan(llvm::Function &F, Role As);
+
+  const Library &getLibrary() const { return Known; }
 
   /// Whether \p F is plain enough to have a table.
   static bool canKeepData(const llvm::Function &F);

@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace slipstream;
 
 namespace {
-/// A table is i64s: these, and then a record for each resident.
+/// A table is these i64s.
 enum TableField {
   Count,
   /// All residents lie between these addresses.
@@ -25,6 +25,9 @@ enum TableField {
   Peak,
   /// Counts launches.
   Clock,
+  /// The address of a record for each resident, or 0. They are on the heap, as
+  /// deep recursion must not run out of stack.
+  Records,
   NumTableFields
 };
 enum RecordField {
@@ -42,11 +45,12 @@ struct TableView {
     return B.CreateConstInBoundsGEP1_64(B.getInt64Ty(), Table, Field);
   }
   Value *at(Value *K, RecordField Field) const {
+    Value *First = getRecords();
     Value *Record = B.CreateMul(K, B.getInt64(NumRecordFields));
-    return B.CreateInBoundsGEP(
-        B.getInt64Ty(), Table,
-        B.CreateAdd(Record, B.getInt64(NumTableFields + unsigned(Field))));
+    return B.CreateInBoundsGEP(B.getInt64Ty(), First,
+                               B.CreateAdd(Record, B.getInt64(Field)));
   }
+  Value *getRecords() const { return B.CreateLoad(B.getPtrTy(), at(Records)); }
   template <typename... Ts> Value *get(Ts... Place) const {
     return B.CreateLoad(B.getInt64Ty(), at(Place...));
   }
@@ -136,8 +140,11 @@ Function *Residents::createReleaseHelper() {
   HelperBuilder B(M, "release", Void, {Ptr});
   TableView T{B, B.arg(0)};
   B.forEach(T.get(Count), [&](Value *K) { B.CreateCall(Drop, {T.Table, K}); });
+  Value *Memory = T.getRecords();
+  B.when(B.CreateIsNotNull(Memory),
+         [&] { callRoutine(B, "free", Void, Memory); });
   // The program may go on to map more by itself.
-  for (TableField Field : {Low, High, Peak})
+  for (TableField Field : {Low, High, Peak, Records})
     T.set(Field, B.getInt64(0));
   return B.finish();
 }
@@ -276,7 +283,12 @@ Function *Residents::createAdmitHelper() {
   T.set(Peak, B.CreateBinaryIntrinsic(Intrinsic::umax, Most, B.get(Mapped)));
   B.CreateCall(MakeRoom, {T.Table, B.get(Fresh), B.get(Wanted)});
 
-  B.returnIf(B.CreateNot(Adds));
+  B.returnIf(B.is(B.get(Wanted), 0));
+  B.when(B.CreateIsNull(T.getRecords()), [&] {
+    Value *Length = B.getInt64(sizeof(uint64_t) * Capacity * NumRecordFields);
+    T.set(Records, callRoutine(B, "malloc", Ptr, Length));
+    B.returnIf(B.CreateIsNull(T.getRecords()));
+  });
   B.forEach(Maps.getCount(), [&](Value *I) {
     Value *HasRoom = B.CreateICmpULT(T.get(Count), B.getInt64(Capacity));
     B.when(B.CreateAnd(HasRoom, HasFate(I, Verdicts::Keep)), [&] {
@@ -298,9 +310,8 @@ void Residents::createHelpers() {
 }
 
 Value *Residents::createTable(Function &F) const {
-  AllocaInst *Table = createEntryAlloca(
-      F, ArrayType::get(I64, NumTableFields + Capacity * NumRecordFields),
-      "residents");
+  AllocaInst *Table =
+      createEntryAlloca(F, ArrayType::get(I64, NumTableFields), "residents");
   BasicBlock &Entry = F.getEntryBlock();
   IRBuilder<> B(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
   B.CreateMemSet(Table, B.getInt8(0), NumTableFields * sizeof(uint64_t),

@@ -7,7 +7,7 @@
 /// \file
 /// Which buffers a launch maps is often known only at run time: pointers swap,
 /// sizes change, and arguments may overlap. So the function that keeps data on
-/// the device has a table on its stack of the sections that it holds there, as
+/// the device has a table of the sections that it holds there, as
 /// if by `target enter data`. A launch then finds them present, and copies
 /// nothing.
 ///

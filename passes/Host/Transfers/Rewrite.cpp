@@ -181,8 +181,13 @@ bool TransferRewriter::rewrite(Function &F, const FunctionPlan &Plan,
     for (const HostStep &S : Own.Steps) {
       if (S.ReleasesAfter)
         ReleaseBefore(*S.I->getNextNode());
-      if (S.Unwinds && S.HeldBefore)
-        Unwinding.push_back(cast<CallInst>(S.I));
+      if (S.Unwinds && S.HeldBefore) {
+        // The unwinder skips a handler of another type, unless it cleans up.
+        if (auto *Invoke = dyn_cast<InvokeInst>(S.I))
+          Invoke->getLandingPadInst()->setCleanup(true);
+        else
+          Unwinding.push_back(cast<CallInst>(S.I));
+      }
       if (S.Launched && S.needsTable())
         admit(S, Table);
       else if (S.Launched)

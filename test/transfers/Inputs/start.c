@@ -1,5 +1,4 @@
 // Starts a thread out of the other file's sight.
-#undef pthread_create
 #include <pthread.h>
 
 int start(pthread_t *thread, const pthread_attr_t *attributes,
