@@ -66,7 +66,7 @@ static CallBase *callBody(CallBase &Call, const RegionStart &Start) {
   }
   CallBase *Direct = B.CreateCall(Start.Body, Arguments);
   // Marks the region's end.
-  B.CreateIntrinsic(Intrinsic::sideeffect, {}, {});
+  B.CreateIntrinsic(B.getVoidTy(), Intrinsic::sideeffect, {});
   return Direct;
 }
 

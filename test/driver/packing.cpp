@@ -18,9 +18,9 @@ void hide(void *);
 
 extern "C" {
 // The object's entry keeps its place but is inert, and its fields follow.
-// HOST-DAG: @.offload_maptypes{{.*}} [i64 35, i64 256, i64 288]
+// HOST-DAG: @.offload_maptypes{{.*}} [i64 35, {{(i64 16384, )?}}i64 256, i64 288]
 // HOST-DAG: c"{{.*}}_copied_l{{[0-9]+}}_args1_{{[0-9a-f]+}}\00"
-// HOST-DAG: "slipstream-parameters"="1,2"
+// HOST-DAG: "slipstream-parameters"="1,{{(0,)?}}2"
 // CHECK: remark: {{.*}} 'copied:{{.*}} 1 object(s) by value and 1 value(s) that the host computes [PackedLaunch]
 void copied(Pair P, int *A) {
 #pragma omp target firstprivate(P) map(A[ : 1])

@@ -89,7 +89,8 @@ define internal void @outer(ptr %gtid, ptr %tid) {
 }
 
 define internal ptr @holder(i64 %size, i1 %again) {
-  %box = alloca ptr
+  %own.box = alloca ptr, addrspace(5)
+  %box = addrspacecast ptr addrspace(5) %own.box to ptr
   br label %body
 body:
   %local = call align 16 ptr @__kmpc_alloc_shared(i64 40) ; unless variable

@@ -55,7 +55,8 @@
     { { i8, i8, i8, i32, i32, i32, i32, i32, i32 } { i8 0, i8 0, i8 2, i32 1, i32 128, i32 0, i32 0, i32 0, i32 0 } }
 
 define weak_odr protected void @kernel(ptr %dyn_ptr, i64 %n, i64 %unused, ptr "slipstream-copied" dereferenceable(16) %object, ptr %out) "kernel" "slipstream-lowered" {
-  %copy = alloca { ptr, i32 }
+  %slot = alloca { ptr, i32 }, addrspace(5)
+  %copy = addrspacecast ptr addrspace(5) %slot to ptr
   call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %object, i64 16, i1 false)
   %source = load ptr, ptr %copy
   %x = load i32, ptr %source
