@@ -258,7 +258,9 @@ KernelUses BufferUseInfo::describe(Function &Kernel,
     if (!A.getType()->isPointerTy())
       continue;
     Use Found = getUse(A);
-    Uses[A.getArgNo()] = {Found.Reads || Found.Leaks, Found.Writes || Found.Leaks, std::nullopt, Found.Leaks};
+    Uses[A.getArgNo()] = {Found.Reads || Found.Leaks,
+                          Found.Writes || Found.Leaks, std::nullopt,
+                          Found.Leaks};
   }
   findFills(Kernel, Uses, FAM, [&](Function &F) { return mayRelyOn(F); });
   return Uses;
@@ -275,7 +277,7 @@ PreservedAnalyses BufferUsePrinterPass::run(Module &M,
       if (A.getArgNo() == 0 || !A.getType()->isPointerTy())
         continue;
       errs() << "  parameter " << A.getArgNo() << ": "
-             << (Use.Leaks ? "leaked"
+             << (Use.Leaks    ? "leaked"
                  : Use.Writes ? (Use.Reads ? "read and written" : "written")
                  : Use.Reads  ? "read"
                               : "untouched");

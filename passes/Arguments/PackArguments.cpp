@@ -10,8 +10,8 @@
 #include "Arguments/Packing/Reduction.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Summary.h"
-#include "Target/GPUTarget.h"
 #include "Support/Remarks.h"
+#include "Target/GPUTarget.h"
 #include <map>
 
 using namespace llvm;

@@ -259,7 +259,7 @@ bool LoopRewriter::rewrite(BinaryOperator &Division) {
     Divisor D = createDivisor(Division);
     B.SetInsertPoint(&Division);
     // The remainder by a small divisor has a bit to spare for a reciprocal.
-    if (Value * Narrow; match(X, m_ZExt(m_Value(Narrow))))
+    if (Value *Narrow; match(X, m_ZExt(m_Value(Narrow))))
       B.CreateAssumption(B.CreateIsNotNeg(Narrow));
     replace(Division, widen(createDivision(X, D), D));
     return true;

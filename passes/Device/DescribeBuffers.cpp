@@ -24,7 +24,9 @@ PreservedAnalyses DescribeBuffersPass::run(Module &M,
     if (Kernel->hasOptNone() || isLowered(*Kernel))
       continue;
     KernelUses Uses = Info.describe(*Kernel, FAM);
-    if (any_of(Uses, [](auto &Use) { return !Use.Reads || !Use.Writes || Use.Leaks; }))
+    if (any_of(Uses, [](auto &Use) {
+          return !Use.Reads || !Use.Writes || Use.Leaks;
+        }))
       Summary[Kernel->getName()] = std::move(Uses);
   }
   if (Summary.empty())

@@ -53,30 +53,40 @@ static ore::NV nameOf(const Launch &L) {
   return {"Kernel", getSourceName(L.Kernel)};
 }
 
-static void explainWholeMaps(const CallBase &Call, StringRef Kernel, const MapEntry *Only, StringRef Reason) {
-  OptimizationRemarkMissed Remark(DEBUG_TYPE, "WholeMap", getConstructPlace(Call), Call.getParent());
+static void explainWholeMaps(const CallBase &Call, StringRef Kernel,
+                             const MapEntry *Only, StringRef Reason) {
+  OptimizationRemarkMissed Remark(DEBUG_TYPE, "WholeMap",
+                                  getConstructPlace(Call), Call.getParent());
   if (Only)
     Remark << "'" << nameOf(*Only) << "' is";
   else
     Remark << "all is";
-  Remark << " copied as written for kernel '" << ore::NV("Kernel", getSourceName(Kernel)) << "', because " << ore::NV("Reason", Reason) << " [WholeMap]";
+  Remark << " copied as written for kernel '"
+         << ore::NV("Kernel", getSourceName(Kernel)) << "', because "
+         << ore::NV("Reason", Reason) << " [WholeMap]";
   emit(Call, Remark);
 }
 
 void TransferExplainer::explainSkipped(const LaunchSite &Site) {
   std::optional<LaunchMaps> Maps = LaunchMaps::read(Site);
   if (!Maps)
-    explainWholeMaps(Site.getCall(), Site.getKernelSymbol(), nullptr, "its launch is unfamiliar");
+    explainWholeMaps(Site.getCall(), Site.getKernelSymbol(), nullptr,
+                     "its launch is unfamiliar");
   else if (any_of(Maps->entries(), std::mem_fn(&MapEntry::isCopied)))
-    explainWholeMaps(Site.getCall(), Site.getKernelSymbol(), nullptr, "it has 'nowait'");
+    explainWholeMaps(Site.getCall(), Site.getKernelSymbol(), nullptr,
+                     "it has 'nowait'");
 }
 
 void TransferExplainer::explainNarrowing(const Launch &L) {
   if (L.Maps.hasMapper())
     explainWholeMaps(*L.Call, L.Kernel, nullptr, "its maps have a mapper");
   for (const Buffer &B : L.Buffers) {
-    if (B.isCopied() && !B.isSmall() && B.Type & map_type::From && !B.dropsCopyBack() && (B.Leaks || !B.Writes))
-      explainWholeMaps(*L.Call, L.Kernel, &B, B.Leaks ? "the kernel lets its address out of view" : "this file starts tasks or threads that may write it meanwhile");
+    if (B.isCopied() && !B.isSmall() && B.Type & map_type::From &&
+        !B.dropsCopyBack() && (B.Leaks || !B.Writes))
+      explainWholeMaps(*L.Call, L.Kernel, &B,
+                       B.Leaks ? "the kernel lets its address out of view"
+                               : "this file starts tasks or threads that may "
+                                 "write it meanwhile");
     if (!B.dropsCopyIn() && !B.dropsCopyBack())
       continue;
     OptimizationRemark Remark(DEBUG_TYPE, "NarrowedMap",

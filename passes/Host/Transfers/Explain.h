@@ -44,7 +44,8 @@ private:
   struct Causes {
     const HostStep *Opaque = nullptr, *Unbounded = nullptr;
     /// By the object, with a write in preference to a read.
-    llvm::DenseMap<const llvm::Value *, std::pair<const HostStep *, bool>> Accesses;
+    llvm::DenseMap<const llvm::Value *, std::pair<const HostStep *, bool>>
+        Accesses;
   };
 
   const FunctionPlan *getCalleePlan(const HostStep &S);
