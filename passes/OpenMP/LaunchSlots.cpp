@@ -51,10 +51,12 @@ std::optional<LaunchSlots> LaunchSlots::read(const LaunchSite &Site) {
     return std::nullopt;
   LaunchSlots Slots(*Maps);
   for (unsigned Index :
-       seq<unsigned>(LaunchSite::CountField, Slots.Stores.size()))
-    if (!(Slots.Stores[Index] =
-              Site.findFieldStore(static_cast<LaunchSite::Field>(Index))))
+       seq<unsigned>(LaunchSite::CountField, Slots.Stores.size())) {
+    Slots.Stores[Index] =
+        Site.findFieldStore(static_cast<LaunchSite::Field>(Index));
+    if (!Slots.Stores[Index])
       return std::nullopt;
+  }
   for (auto [Index, Entry] : enumerate(Maps->entries())) {
     Slots.Entries.push_back({Entry.Type});
     if (Entry.Parameter)

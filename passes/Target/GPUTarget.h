@@ -13,6 +13,7 @@
 #ifndef SLIPSTREAM_TARGET_GPUTARGET_H
 #define SLIPSTREAM_TARGET_GPUTARGET_H
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace slipstream {

@@ -44,7 +44,7 @@
 ; RUN: sed 's/"slipstream-lowered"//' %s | %{none}
 ; RUN: sed 's/^@kernel_kernel/@other_kernel/' %s | %{none}
 ; RUN: sed 's/i64 %unused/i32 %unused/' %s | %{none}
-; RUN: %variant(bounded) | %{none}
+; RUN: %if llvm-19 %{ %variant(bounded) | %{none} %}
 ; RUN: %variant(runtime-parameter) | %{none}
 
 ; RUN: awk '/^  ret void/ { for (i = 0; i < 2000; ++i) print "store volatile i8 0, ptr %out" } 1' %s \

@@ -24,10 +24,10 @@ Library::Library(const Module &M) {
       startsThreads(M) ||
       any_of(M.global_values(), [](const GlobalValue &Symbol) {
         StringRef Name = Symbol.getName();
+        constexpr StringLiteral SetsBuffer =
+            "_ZNSt9basic_iosIcSt11char_traitsIcEE5rdbufEPSt15basic_streambuf";
         return startsWithAny(Name, {"fopencookie", "fmemopen", "open_memstream",
-                                    "register_printf_",
-                                    "_ZNSt9basic_iosIcSt11char_"
-                                    "traitsIcEE5rdbufEPSt15basic_streambuf"});
+                                    "register_printf_", SetsBuffer});
       });
 }
 

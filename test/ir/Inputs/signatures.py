@@ -36,7 +36,9 @@ def random_kernel(rng: random.Random, name: str) -> str:
             align = rng.choice(["", "align 16", "align 64"])
             parameters.append(f"ptr addrspace(4) byref({struct}) {align} {value}")
             for n, member in used:
-                address = f"getelementptr inbounds {struct}, ptr addrspace(4) {value}, i32 0, i32 {n}"
+                address = (
+                    f"getelementptr inbounds {struct}, ptr addrspace(4) {value}, i32 0, i32 {n}"
+                )
                 body.append(f"{value}.at{n} = {address}")
                 body.append(f"{value}.{n} = load {member}, ptr addrspace(4) {value}.at{n}")
         elif kind < 0.17:
