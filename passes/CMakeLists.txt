@@ -77,6 +77,7 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/Updates.cpp
   Device/Lowering/WarpTeams.cpp
   Device/Memory/OverlapCheck.cpp
+  Device/MoveConstantLocals.cpp
   Device/PromoteAccumulators.cpp
   Device/ReadOnlyLoads.cpp
   Device/ShieldCalls.cpp

@@ -19,6 +19,7 @@
 #include "Device/General/PinRegions.h"
 #include "Device/General/ReleaseRuntime.h"
 #include "Device/GlobalPointers.h"
+#include "Device/MoveConstantLocals.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
 #include "Device/ShieldCalls.h"
@@ -37,7 +38,7 @@ using namespace slipstream;
 ParameterTable PipelineOptions::parameters() {
   ParameterTable Table = {
       {"level", Parameter::Level{&Level},
-       "O0 does nothing; on a device, Os and Oz only lower kernels"},
+       "O0 does nothing; Os and Oz leave out the passes that add code"},
       {"lower-kernels", Parameter::Flag{&LowerKernels},
        "run slip-lower-kernels"}};
   Table.append(Lowering.parameters());
@@ -213,6 +214,7 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
   }
   if (Options.General.Linked && !Options.Upstream)
     Passes.addPass(UnpinRegionsPass());
+  Passes.addPass(MoveConstantLocalsPass());
   if (Options.LowerKernels)
     Passes.addPass(LowerKernelsPass(Options.Lowering));
   Options.addGeneralPath(Passes);

@@ -36,6 +36,7 @@
 #include "Device/General/StateMachine.h"
 #include "Device/GlobalPointers.h"
 #include "Device/LowerKernels.h"
+#include "Device/MoveConstantLocals.h"
 #include "Device/PromoteAccumulators.h"
 #include "Device/ReadOnlyLoads.h"
 #include "Device/ShieldCalls.h"

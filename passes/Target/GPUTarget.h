@@ -24,6 +24,8 @@ public:
   static constexpr unsigned SharedAddressSpace = 3;
   /// That of memory that all threads share.
   static constexpr unsigned GlobalAddressSpace = 1;
+  /// That of memory that only the host can write.
+  static constexpr unsigned ConstantAddressSpace = 4;
 
   /// Returns null unless \p M is compiled for a GPU.
   static const GPUTarget *get(const llvm::Module &M);
