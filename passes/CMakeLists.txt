@@ -84,22 +84,26 @@ add_library(SlipstreamPasses STATIC
   Host/AnnotateRuntime.cpp
   Host/DeleteRegions.cpp
   Host/ForwardICVs.cpp
+  Host/HideLatency.cpp
   Host/MergeQueries.cpp
   Host/MergeRegions.cpp
   Host/Merging/Plan.cpp
   Host/Merging/Rewrite.cpp
   Host/ReduceTransfers.cpp
   Host/ShapeLaunches.cpp
+  Host/Transfers/Courier.cpp
   Host/Transfers/Explain.cpp
   Host/Transfers/Extent.cpp
   Host/Transfers/Launches.cpp
   Host/Transfers/Library.cpp
   Host/Transfers/Narrowing.cpp
+  Host/Transfers/Overlap.cpp
   Host/Transfers/Plan.cpp
   Host/Transfers/Residents.cpp
   Host/Transfers/Rewrite.cpp
   Host/Transfers/Surroundings.cpp
   OpenMP/Census.cpp
+  OpenMP/CopyIn.cpp
   OpenMP/DataCalls.cpp
   OpenMP/Fork.cpp
   OpenMP/Kernel.cpp

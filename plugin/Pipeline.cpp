@@ -84,6 +84,9 @@ ParameterTable PipelineOptions::parameters() {
                 {"merge-regions", Parameter::Flag{&MergeRegions},
                  "run slip-merge-regions"}});
   Table.append(Transfers.parameters());
+  Table.push_back(
+      {"hide-latency", Parameter::Flag{&HideLatency}, "run slip-hide-latency"});
+  Table.append(Latency.parameters());
   Table.append({{"upstream", Parameter::Flag{&Upstream},
                  "let a default pipeline run openmp-opt too"},
                 {"help", Parameter::Flag{&Help}, "print this list"}});
@@ -145,6 +148,9 @@ void PipelineOptions::addRegionPasses(ModulePassManager &Passes) const {
     Passes.addPass(MergeRegionsPass());
   if (ReducesTransfers && Transfers.doesAnything())
     Passes.addPass(ReduceTransfersPass(Transfers));
+  // No data would stay on the device across a deferred copy.
+  if (HideLatency && !Chosen.isOptimizingForSize())
+    Passes.addPass(HideLatencyPass(Latency));
 }
 
 void PipelineOptions::addArgumentPasses(ModulePassManager &Passes) const {
@@ -165,10 +171,11 @@ void PipelineOptions::dropArgumentPasses() {
 
 void PipelineOptions::dropLaterPasses() {
   dropArgumentPasses();
-  for (bool *Runs : {&GeneralPath, &SmallLaunches, &PackArguments, &ShieldCalls,
-                     &GlobalPointers, &PromoteAccumulators, &ReadOnlyLoads,
-                     &AnnotateRuntime, &ForwardICVs, &MergeQueries,
-                     &DeleteRegions, &MergeRegions, &ReducesTransfers})
+  for (bool *Runs :
+       {&GeneralPath, &SmallLaunches, &PackArguments, &ShieldCalls,
+        &GlobalPointers, &PromoteAccumulators, &ReadOnlyLoads, &AnnotateRuntime,
+        &ForwardICVs, &MergeQueries, &DeleteRegions, &MergeRegions,
+        &ReducesTransfers, &HideLatency})
     *Runs = false;
 }
 

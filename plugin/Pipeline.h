@@ -16,6 +16,7 @@
 #include "Device/LowerKernels.h"
 #include "GeneralPath.h"
 #include "Host/ForwardICVs.h"
+#include "Host/HideLatency.h"
 #include "Host/ReduceTransfers.h"
 #include "Support/Parameters.h"
 #include "llvm/IR/PassManager.h"
@@ -51,6 +52,8 @@ struct PipelineOptions {
   ReduceTransfersOptions Transfers;
   /// Not a parameter: whether slip-reduce-transfers runs at this point.
   bool ReducesTransfers = true;
+  bool HideLatency = false;
+  HideLatencyOptions Latency;
   bool Upstream = false;
   bool Help = false;
 

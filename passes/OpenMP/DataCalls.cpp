@@ -12,8 +12,6 @@
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr StringLiteral EnterName = "__tgt_target_data_begin_mapper";
-
 CallInst *slipstream::callRoutine(IRBuilderBase &B, StringRef Name,
                                   Type *Result, ArrayRef<Value *> Arguments) {
   SmallVector<Type *> Types;
@@ -39,9 +37,9 @@ void slipstream::createDataCall(IRBuilderBase &B, DataAction Action,
   Value *Begins = Spill(B.CreateIntToPtr(Begin, B.getPtrTy()));
   Value *None = ConstantPointerNull::get(B.getPtrTy());
   callRoutine(B,
-              Action == DataAction::Enter  ? EnterName.data()
-              : Action == DataAction::Exit ? "__tgt_target_data_end_mapper"
-                                           : "__tgt_target_data_update_mapper",
+              Action == DataAction::Enter  ? data_call::EnterName
+              : Action == DataAction::Exit ? data_call::ExitName
+                                           : data_call::UpdateName,
               B.getVoidTy(),
               {None, Device, B.getInt32(1), Begins, Begins, Spill(Size),
                Spill(B.CreateOr(Type, map_type::Implicit)),
@@ -52,7 +50,7 @@ Value *slipstream::createIsPresent(IRBuilderBase &B, Value *Device,
                                    Value *Address) {
   // LLVM 19 loads an image, and maps its variables, only for a construct.
   Value *None = ConstantPointerNull::get(B.getPtrTy());
-  callRoutine(B, EnterName, B.getVoidTy(),
+  callRoutine(B, data_call::EnterName, B.getVoidTy(),
               {None, B.CreateSExt(Device, B.getInt64Ty()), B.getInt32(0), None,
                None, None, None, None, None});
   return B.CreateIsNotNull(

@@ -26,6 +26,23 @@ constexpr llvm::StringLiteral MemorySharers[] = {
     "omp_target_alloc_host",    "omp_target_shared_mem",
     "omp_target_host_mem",      "omp_target_lock_mem"};
 
+namespace data_call {
+constexpr llvm::StringLiteral EnterName = "__tgt_target_data_begin_mapper";
+constexpr llvm::StringLiteral ExitName = "__tgt_target_data_end_mapper";
+constexpr llvm::StringLiteral UpdateName = "__tgt_target_data_update_mapper";
+enum Operand {
+  Place,
+  Device,
+  Count,
+  Bases,
+  Begins,
+  Sizes,
+  Types,
+  Names,
+  Mappers
+};
+} // namespace data_call
+
 /// Calls a routine that does not throw, and declares it if need be.
 llvm::CallInst *callRoutine(llvm::IRBuilderBase &B, llvm::StringRef Name,
                             llvm::Type *Result,

@@ -175,10 +175,9 @@ static bool readEntries(const ConstantInt &Count, Value *BeginArray,
   return true;
 }
 
-/// Fails unless \p Call belongs to a data construct without a mapper.
-static std::optional<SmallVector<MapEntry>>
-readDataEntries(const CallBase &Call) {
-  enum { Count = 2, Begins = 4, Sizes, Types, Names, Mappers };
+std::optional<SmallVector<MapEntry>>
+slipstream::readDataEntries(const CallBase &Call) {
+  using namespace data_call;
   SmallVector<MapEntry> Entries;
   if (!Call.getCalledOperand()->getName().starts_with("__tgt_target_data_") ||
       Call.arg_size() <= Mappers ||
@@ -205,7 +204,7 @@ SmallVector<MapEntry> slipstream::getCopiedEntries(const CallBase &Call) {
 
 std::optional<SmallVector<MapEntry>>
 slipstream::getUpdatedEntries(const CallBase &Call) {
-  if (Call.getCalledOperand()->getName() != "__tgt_target_data_update_mapper")
+  if (Call.getCalledOperand()->getName() != data_call::UpdateName)
     return std::nullopt;
   auto Entries = readDataEntries(Call);
   auto IsKnown = [](const MapEntry &Entry) {

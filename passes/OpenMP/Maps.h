@@ -128,6 +128,10 @@ private:
 /// Whether \p Local is a launch's arguments or one of their arrays.
 bool describesLaunch(const llvm::AllocaInst &Local);
 
+/// Fails unless \p Call belongs to a data construct without a mapper.
+std::optional<llvm::SmallVector<MapEntry>>
+readDataEntries(const llvm::CallBase &Call);
+
 /// What \p Call copies, if it belongs to a data construct.
 llvm::SmallVector<MapEntry> getCopiedEntries(const llvm::CallBase &Call);
 

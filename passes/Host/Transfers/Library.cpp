@@ -91,23 +91,27 @@ static std::optional<int> getStreamArgument(StringRef Name) {
   return Name == "fwrite" ? std::optional(3) : std::nullopt;
 }
 
-/// Those that touch at most what their arguments point to.
-static bool isSelfContained(const CallBase &Call,
-                            const TargetLibraryInfo &TLI) {
-  StringRef Name = Call.getCalledOperand()->getName();
-  if (getQueriedState(Call) || isTimerQuery(Call) ||
-      is_contained({"clock", "clock_gettime", "gettimeofday", "time", "rand",
-                    "random", "drand48", "snprintf", "sprintf", "strlen",
-                    "_ZNSt6chrono3_V212steady_clock3nowEv",
-                    "_ZNSt6chrono3_V212system_clock3nowEv"},
-                   Name))
-    return true;
+bool slipstream::isAllocationOrMath(const CallBase &Call,
+                                    const TargetLibraryInfo &TLI) {
   auto IsNumber = [](const Value *V) { return !V->getType()->isPointerTy(); };
   // The mathematical ones set nothing but errno.
   LibFunc Known;
   return all_of(Call.args(), IsNumber) &&
          (isAllocationFn(&Call, &TLI) ||
           (Call.getType()->isFloatingPointTy() && TLI.getLibFunc(Call, Known)));
+}
+
+/// Those that touch at most what their arguments point to.
+static bool isSelfContained(const CallBase &Call,
+                            const TargetLibraryInfo &TLI) {
+  StringRef Name = Call.getCalledOperand()->getName();
+  return getQueriedState(Call) || isTimerQuery(Call) ||
+         is_contained({"clock", "clock_gettime", "gettimeofday", "time", "rand",
+                       "random", "drand48", "snprintf", "sprintf", "strlen",
+                       "_ZNSt6chrono3_V212steady_clock3nowEv",
+                       "_ZNSt6chrono3_V212system_clock3nowEv"},
+                      Name) ||
+         isAllocationOrMath(Call, TLI);
 }
 
 std::optional<SmallVector<HostAccess, 2>>

@@ -49,6 +49,10 @@ private:
   bool RedirectsOutput = false;
 };
 
+/// Whether \p Call only allocates, or computes a mathematical function.
+bool isAllocationOrMath(const llvm::CallBase &Call,
+                        const llvm::TargetLibraryInfo &TLI);
+
 /// Whether \p Object is a standard stream, or a table that one points to. The
 /// inline parts of `std::endl` and the like access those.
 bool isStreamState(const llvm::Value &Object);

@@ -84,6 +84,9 @@ public:
   enum class Role { Owner, Helper };
   FunctionPlan plan(llvm::Function &F, Role As);
 
+  /// What \p I does, whatever is around it.
+  HostStep classify(llvm::Instruction &I);
+
   const Library &getLibrary() const { return Known; }
 
   /// Whether \p F is plain enough to have a table.
@@ -99,7 +102,6 @@ private:
 
   Summary summarize(llvm::Function &F);
   FunctionPlan findSteps(llvm::Function &F);
-  HostStep classify(llvm::Instruction &I);
   void classifyCall(llvm::CallBase &Call, HostStep &S);
 
   const LaunchIndex &Launches;
