@@ -25,6 +25,8 @@ constexpr llvm::StringLiteral MemorySharers[] = {
     "omp_target_is_accessible", "omp_target_alloc_shared",
     "omp_target_alloc_host",    "omp_target_shared_mem",
     "omp_target_host_mem",      "omp_target_lock_mem"};
+/// What an OMPT tool defines.
+constexpr llvm::StringLiteral ToolStarter = "ompt_start_tool";
 
 namespace data_call {
 constexpr llvm::StringLiteral EnterName = "__tgt_target_data_begin_mapper";

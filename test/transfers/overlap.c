@@ -3,8 +3,17 @@
 // RUN: clang -O1 -shared -fPIC %S/Inputs/late-threads.c -o %t.so
 // RUN: %{defer} %s -o %t && env LD_PRELOAD=%t.so timeout 20 %t 2>&1 | FileCheck %s --match-full-lines
 // RUN: env LD_PRELOAD=%t.so NO_THREADS=1 timeout 20 %t | grep -x OK
+// RUN: env KMP_DEVICE_THREAD_LIMIT=1 timeout 20 %t | grep -x OK
 // RUN: env OMP_TARGET_OFFLOAD=disabled timeout 20 %t host | grep -x OK
 // RUN: %count %t | FileCheck %s --check-prefix=COPIES
+
+// No copy is deferred under a tool, or in a program with threads of its own.
+// RUN: echo 'void *ompt_start_tool(void) { return 0; }' | clang -shared -fPIC -xc - -o %t.tool.so
+// RUN: env LD_PRELOAD=%t.so:%t.tool.so timeout 20 %t 2>&1 | FileCheck %s --check-prefix=NONE
+// RUN: %{defer} %s -o %t.threads -Wl,--undefined=pthread_create
+// RUN: env LD_PRELOAD=%t.so timeout 20 %t.threads 2>&1 | FileCheck %s --check-prefix=NONE
+// NONE-NOT: thread
+// NONE: OK
 
 // The other passes do not take the new thread for one of the program's.
 // COPIES: narrowed: 1 in, 0 out

@@ -17,9 +17,11 @@ static constexpr int64_t NoThread = 0;
 
 Function *Courier::createPermit(Module &M, ArrayRef<Function *> Trusted) {
   HelperBuilder B(M, "may_defer", Type::getInt1Ty(M.getContext()), {});
+  // On a thread that libomp does not know, a tool is handed wild pointers. To
+  // register the thread would abort under a low KMP_DEVICE_THREAD_LIMIT.
   Surroundings Around = Surroundings::create(B, Trusted);
-  return B.finish(B.CreateAnd(
-      {Around.IsOnlyThread, Around.HasSeparateMemory, Around.HasPlainLibrary}));
+  return B.finish(B.CreateAnd({Around.IsOnlyThread, Around.HasSeparateMemory,
+                               Around.HasPlainLibrary, Around.HasNoTool}));
 }
 
 /// ptr (ptr request)

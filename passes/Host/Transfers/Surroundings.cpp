@@ -18,9 +18,10 @@ enum Finding {
   FoundThreads = 1 << 0,
   FoundSharedMemory = 1 << 1,
   FoundHooks = 1 << 2,
-  FoundAll = FoundThreads | FoundSharedMemory | FoundHooks,
+  FoundTool = 1 << 3,
+  FoundAll = FoundThreads | FoundSharedMemory | FoundHooks | FoundTool,
   /// Tells an answer from none.
-  Surveyed = 1 << 3,
+  Surveyed = 1 << 4,
 };
 
 /// The i64s of a survey. Then comes the dynamic string table of each object
@@ -74,8 +75,8 @@ static constexpr StringLiteral HookSetters[] = {
 /// These, and the libraries that only they need, start threads for their own
 /// work or because another object has called one of the routines above.
 static constexpr StringLiteral SystemLibraries[] = {
-    "ld-linux",   "libc.so", "libc++",  "libstdc++",   "libgcc_s.",
-    "libpthread", "libLLVM", "libomp.", "libomptarget"};
+    "ld-linux",   "libc.so", "libc++",  "libstdc++",    "libgcc_s.",
+    "libpthread", "libLLVM", "libomp.", "libomptarget", "libarcher"};
 
 bool slipstream::startsThreads(const Module &M) {
   return any_of(M, [](const Function &F) {
@@ -155,6 +156,7 @@ static Function *createObjectSearch(Module &M, ArrayRef<Function *> Trusted) {
     return B.holdsAny(Start, B.get(Size), Routines);
   };
 
+  NoteIf(Names(ToolStarter), FoundTool);
   // A vendor's library has the names of its own routines.
   Value *IsOwn = B.CreateOr(IsExecutable, Names(ImageRegistrar));
   B.when(IsOwn, [&] {
@@ -304,5 +306,5 @@ Surroundings Surroundings::create(HelperBuilder &B,
   Value *IsFirst = B.CreateNot(createIsConcurrent(B));
   Value *AreStreamsPlain = createAreStreamsPlain(B, M);
   return {B.CreateAnd(IsFirst, Lacks(FoundThreads)), Lacks(FoundSharedMemory),
-          B.CreateAnd(AreStreamsPlain, Lacks(FoundHooks))};
+          B.CreateAnd(AreStreamsPlain, Lacks(FoundHooks)), Lacks(FoundTool)};
 }

@@ -31,6 +31,8 @@ struct Surroundings {
   llvm::Value *HasSeparateMemory;
   /// The standard streams and \p Trusted run none of the program's code.
   llvm::Value *HasPlainLibrary;
+  /// No OMPT tool watches the runtime.
+  llvm::Value *HasNoTool;
 
   static Surroundings create(HelperBuilder &B,
                              llvm::ArrayRef<llvm::Function *> Trusted);
