@@ -265,7 +265,7 @@ void slipstream::registerSlipstream(PassBuilder &PB,
         PipelineOptions Options = getOptions(Defaults, Level);
         // The host's code is compiled by now.
         Options.Lowering.Summary = false;
-        Options.ReducesTransfers = false;
+        Options.ReducesTransfers = Options.HideLatency = false;
         Options.dropArgumentPasses();
         Options.General.Linked = true;
         Passes.addPass(SlipstreamPass(std::move(Options)));
