@@ -50,6 +50,8 @@ match config.name.removeprefix("programs-"):
     case "compile":
         commands = simulate(f"-O2 -g {COMPILE}")
     case "lto":
+        # Stock openmp-opt takes long to link these, which the amdgpu suite does too.
+        config.excludes |= {"array_reduction_forms.cpp", "array_reductions.c"}
         commands = simulate(f"-O3 -foffload-lto {COMPILE}")
     case "link":
         # Stock openmp-opt has broken these by the time of the link.
