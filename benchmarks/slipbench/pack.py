@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import tarfile
+import tempfile
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -48,13 +49,22 @@ def needed_libraries(binaries: list[Path]) -> dict[str, Path]:
     return {name: Path(path) for name, path in sorted(found) if not GLIBC.match(name)}
 
 
+def read_stripped(library: Path) -> bytes:
+    """GCC's own libraries can be mostly debug information."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder) / library.name
+        subprocess.run(["strip", "--strip-debug", "-o", copy, library], check=True)
+        return copy.read_bytes()
+
+
 def compressed_libraries(libraries: dict[str, Path], cache: Path) -> bytes:
     stamps = [(name, path.stat().st_size, path.stat().st_mtime) for name, path in libraries.items()]
     stream = cache / f"libraries-{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}.xz"
     if not stream.exists():
         print("compressing the libraries, which later archives reuse", file=sys.stderr)
         partial = stream.with_suffix(".partial")
-        partial.write_bytes(compress((f"lib/{n}", p.read_bytes()) for n, p in libraries.items()))
+        members = ((f"lib/{name}", read_stripped(path)) for name, path in libraries.items())
+        partial.write_bytes(compress(members))
         partial.rename(stream)
     return stream.read_bytes()
 
