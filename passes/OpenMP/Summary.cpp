@@ -240,10 +240,6 @@ static bool holdsImages(const GlobalVariable &Variable) {
   return Variable.getSection() == ".llvm.offloading";
 }
 
-bool slipstream::embedsImages(const Module &Host) {
-  return any_of(Host.globals(), holdsImages);
-}
-
 Expected<std::vector<std::string>> slipstream::readTexts(const Module &Host,
                                                          StringRef Prefix) {
   SmallVector<object::OffloadFile> Files;

@@ -77,9 +77,6 @@ KernelSummary getPublishedSummary(const llvm::Module &Device);
 /// confirms nothing; one whose summary cannot be read is an error.
 llvm::Expected<KernelSummary> readSummary(const llvm::Module &Host);
 
-/// Whether \p Host is compiled for offloading, with or without a kernel.
-bool embedsImages(const llvm::Module &Host);
-
 /// Carries any other message, in a symbol that starts with \p Prefix.
 /// There is a text for each image, which is empty if it has no such message.
 void publishText(llvm::Module &Device, llvm::StringRef Prefix,
