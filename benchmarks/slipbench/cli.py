@@ -15,7 +15,7 @@ from .build import Builder
 from .command import add_run_options, exit_status, output_file, positive, report_gpu
 from .device import Device, find_device
 from .host import time_launches
-from .model import BUILDS, PLUGIN_BUILDS, TWIN_BUILD, BenchError, Program, Result
+from .model import BUILDS, PLUGIN_BUILDS, SIMULATOR, TWIN_BUILD, BenchError, Program, Result
 from .pack import pack
 from .simulate import simulate
 
@@ -106,7 +106,7 @@ def run_for_gpu(
             return report_gpu(built, device, timer, options)
         pack(options.pack, built, builder.arch, timer, builder.cache)
     unbuilt = [Result(b.program.name, "", [], failures=b.failures) for b in built]
-    return report.finish(unbuilt, [], "", None)
+    return report.print_failures(unbuilt)
 
 
 def run_on_simulator(configuration: Configuration, builder: Builder, options: Namespace) -> int:
@@ -119,8 +119,7 @@ def run_on_simulator(configuration: Configuration, builder: Builder, options: Na
     for program, result in zip(programs, results, strict=True):
         for build, figures in result.figures.items():
             figures |= time_launches(program, build, builder, timer, options.timeout)
-    print(report.simulated_table(results))
-    return report.finish(results, [], "simulator", options.json)
+    return report.finish(results, [], SIMULATOR, options)
 
 
 def load_toolchain(build_dir: Path) -> Toolchain:
@@ -134,6 +133,10 @@ def load_toolchain(build_dir: Path) -> Toolchain:
 
 def run(configuration: Configuration) -> int:
     options = parse_options(configuration)
+    if options.pack and (options.chart or options.from_json):
+        raise BenchError("--pack has no results: give --chart or --from-json to the archive's run")
+    if options.from_json:
+        return report.replay(options)
     toolchain = load_toolchain(configuration.build_dir)
     if set(options.builds) & set(PLUGIN_BUILDS) and not options.plugin.is_file():
         raise BenchError(f"no such plugin: {options.plugin}")

@@ -28,6 +28,8 @@ def output_file(text: str) -> Path:
 def add_run_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("running").add_argument
     add("--json", type=output_file, metavar="FILE", help="also write the results there")
+    add("--chart", type=output_file, metavar="FILE", help="also draw the ratios there, as SVG")
+    add("--from-json", type=Path, metavar="FILE", help="run nothing: report an earlier --json")
     add("--ignore-output", action="store_true", help="judge your programs by exit status alone")
     add("--repeats", type=positive, default=3, metavar="N", help="fewest GPU samples (3)")
     add("--timeout", type=positive, default=120, metavar="S", help="seconds for one run (120)")
@@ -35,9 +37,7 @@ def add_run_options(parser: ArgumentParser) -> None:
 
 def report_gpu(programs: list[Built], device: Device, timer: Path, options: Namespace) -> int:
     results, tests = gpu.measure(programs, device, timer, options)
-    if results:
-        print(report.gpu_table(results, device.name))
-    return report.finish(results, tests, device.name, options.json)
+    return report.finish(results, tests, device.name, options)
 
 
 def exit_status(command: Callable[[], int]) -> int:

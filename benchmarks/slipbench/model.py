@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """What is measured, and the results."""
 
+import statistics
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ STOCK_BUILDS = ("stock", "stock-lto")
 PLUGIN_BUILDS = ("plugin", "plugin-lto")
 TWIN_BUILD = "cuda"
 BUILDS = (*STOCK_BUILDS, *PLUGIN_BUILDS, TWIN_BUILD)
+# Stands for the name of a GPU.
+SIMULATOR = "simulator"
 
 
 class BenchError(Exception):
@@ -67,3 +70,11 @@ class Result:
         if not stock or build not in self.figures:
             return None
         return min(stock) / self.figures[build][figure]
+
+
+def mean_ratio(results: list[Result], build: str, figure: str) -> float | None:
+    """The geometric mean of the ratios; none if a build that should count has failed."""
+    ratios = [ratio for result in results if (ratio := result.ratio(build, figure))]
+    if not ratios or any(build in result.failures for result in results):
+        return None
+    return statistics.geometric_mean(ratios)

@@ -5,6 +5,7 @@ import json
 from argparse import ArgumentParser
 from pathlib import Path
 
+from . import report
 from .command import add_run_options, exit_status, report_gpu
 from .device import find_device
 from .model import BenchError, Built, Program
@@ -17,6 +18,8 @@ def run(root: Path) -> int:
     parser.add_argument("names", nargs="*", metavar="NAME", help="a program, or 'tests' (all)")
     add_run_options(parser)
     options = parser.parse_args()
+    if options.from_json:
+        return report.replay(options)
 
     manifest = json.loads((root / MANIFEST).read_text())
     programs: dict[str, list[Built]] = {}

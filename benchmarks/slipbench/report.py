@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Prints the results as a table, and writes them as JSON."""
+"""Prints the results as a table, and writes them as JSON and as a chart."""
 
 import json
-import statistics
 import textwrap
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 
-from .model import BUILDS, STOCK_BUILDS, Result
+from . import chart
+from .model import BUILDS, SIMULATOR, STOCK_BUILDS, BenchError, Result, mean_ratio
 
 COUNTS = ("work", "sectors", "barriers", "transfers", "registers")
 
@@ -40,11 +40,8 @@ def figure_cell(result: Result, build: str, figure: str, style: str) -> str:
 
 
 def ratio_cell(results: list[Result], build: str, figure: str) -> str:
-    """The geometric mean of the ratios; none if a build that should count has failed."""
-    ratios = [ratio for result in results if (ratio := result.ratio(build, figure))]
-    if not ratios or any(build in result.failures for result in results):
-        return "-"
-    return f"{statistics.geometric_mean(ratios):.2f}x"
+    ratio = mean_ratio(results, build, figure)
+    return f"{ratio:.2f}x" if ratio else "-"
 
 
 def simulated_table(results: list[Result]) -> str:
@@ -103,20 +100,41 @@ def gpu_table(results: list[Result], device: str) -> str:
     return "\n".join([title, *(" | ".join(row).rstrip() for row in zip(*groups, strict=True))])
 
 
-def finish(results: list[Result], tests: list[Result], device: str, json_file: Path | None) -> int:
-    """Prints what follows the table, and returns the command's exit status."""
-    if tests:
-        passed = sum(not test.failures for test in tests)
-        print(f"{passed} of {len(tests)} tests passed")
-    for result in results + tests:
+def print_failures(results: list[Result]) -> int:
+    """Returns the command's exit status."""
+    for result in results:
         for build, reason in result.failures.items():
             command = " ".join([result.program, *result.arguments])
             print(f"FAIL {command} ({build}): " + reason.replace("\n", "\n    "))
-    if json_file:
+    return int(any(result.failures for result in results))
+
+
+def finish(results: list[Result], tests: list[Result], device: str, options: Namespace) -> int:
+    """Prints the results, writes the files asked for, and returns the command's exit status."""
+    if results:
+        print(simulated_table(results) if device == SIMULATOR else gpu_table(results, device))
+    if tests:
+        passed = sum(not test.failures for test in tests)
+        print(f"{passed} of {len(tests)} tests passed")
+    status = print_failures(results + tests)
+    if options.json:
         document = {
             "device": device,
             "results": [asdict(result) for result in results],
             "tests": [asdict(test) for test in tests],
         }
-        json_file.write_text(json.dumps(document, indent=1) + "\n")
-    return int(any(result.failures for result in results + tests))
+        options.json.write_text(json.dumps(document, indent=1) + "\n")
+    if options.chart:
+        chart.write(options.chart, results, device)
+    return status
+
+
+def replay(options: Namespace) -> int:
+    """Finishes an earlier run again, from its JSON."""
+    try:
+        document = json.loads(options.from_json.read_bytes())
+        results = [Result(**entry) for entry in document["results"]]
+        tests = [Result(**entry) for entry in document["tests"]]
+        return finish(results, tests, document["device"], options)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise BenchError(f"{options.from_json} was not written by --json: {error!r}") from None
