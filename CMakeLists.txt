@@ -1,8 +1,14 @@
 cmake_minimum_required(VERSION 4.4)
-project(Slipstream VERSION 0.1.0 LANGUAGES C CXX)
+project(Slipstream VERSION 0.1.0 LANGUAGES NONE
+  DESCRIPTION "LLVM pass plugin that optimizes OpenMP offload programs")
 
-option(SLIPSTREAM_INCLUDE_TESTS "Build the tests, the simulator and the benchmark command"
-  ${PROJECT_IS_TOP_LEVEL})
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/SlipstreamSubproject.cmake)
+  return()
+endif()
+enable_language(C CXX)
+
+option(SLIPSTREAM_INCLUDE_TESTS "Build the tests, the simulator and the benchmark command" ON)
 option(SLIPSTREAM_ENABLE_WERROR "Treat compiler warnings as errors" OFF)
 set(SLIPSTREAM_CUDA_PATH "${PROJECT_SOURCE_DIR}/.tools/cuda" CACHE PATH
   "CUDA 12 prefix with ptxas, nvlink and libdevice, for tests and benchmarks")
@@ -12,7 +18,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     "${CMAKE_CXX_COMPILER_VERSION}. Pass -DCMAKE_CXX_COMPILER with a newer one.")
 endif()
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
@@ -25,9 +31,13 @@ endif()
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(slipstream_clang_configs
+  ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/Slipstream-${LLVM_VERSION_MAJOR}-amd.cfg
+  ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/Slipstream-${LLVM_VERSION_MAJOR}-nvidia.cfg)
 include(cmake/SlipstreamTargets.cmake)
 add_subdirectory(passes)
 add_subdirectory(plugin)
+include(cmake/SlipstreamInstall.cmake)
 
 if(SLIPSTREAM_INCLUDE_TESTS)
   find_package(Python3 3.11 COMPONENTS Interpreter)

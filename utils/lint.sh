@@ -17,7 +17,7 @@ configure 19 build-lint -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_DISABLE_PRECOMPI
   -DCMAKE_CXX_FLAGS="--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"
 run-clang-tidy-22 -quiet -p build-lint
 # Offload programs are built by the tests, and so are not in CMake's database.
-files {benchmarks/programs,benchmarks/tests,test/{driver,host,mixed,programs,simulator/tests}}/'*'.{c,cpp} |
+files {benchmarks/programs,benchmarks/tests,test/{driver,host,mixed,modes,programs,simulator/tests}}/'*'.{c,cpp} |
   xargs -0 -P "$(nproc)" -I {} \
     clang-tidy-22 --quiet --config-file=test/programs/.clang-tidy {} -- -fopenmp -DSCALE=1 \
     -Itest/programs -idirafter /usr/lib/llvm-19/lib/clang/19/include

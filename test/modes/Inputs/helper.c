@@ -1,0 +1,3 @@
+#pragma omp declare target
+int triple(int x) { return 3 * x; }
+#pragma omp end declare target
