@@ -247,7 +247,9 @@ void LaneSpreader::combineReductions() {
 }
 
 void LaneSpreader::run() {
-  // Everything that needs the analyses comes before the first change.
+  // Everything that needs the analyses comes before the first change. The
+  // checks lead, as LLVM 22's erase what was expanded and has no use yet.
+  Value *Fails = createFailure();
   Last = expand(SE.getBackedgeTakenCount(&L));
   if (Last->getType()->getIntegerBitWidth() < 32)
     Last = B.CreateZExt(Last, B.getInt32Ty());
@@ -255,7 +257,6 @@ void LaneSpreader::run() {
   for (PHINode *Phi : Simd.Inductions)
     Steps.push_back(
         expand(cast<SCEVAddRecExpr>(SE.getSCEV(Phi))->getStepRecurrence(SE)));
-  Value *Fails = createFailure();
   replaceFinalValues();
   Expander.clear();
 
