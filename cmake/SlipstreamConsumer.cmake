@@ -60,7 +60,7 @@ function(slipstream_add_flags target plugin major)
     string(APPEND link " $<${given}:${with_option}>$<$<NOT:${given}>:${plain}>")
   endforeach()
 
-  # A target need not have device code.
+  # A target need not have device code. flang can silence unused flags only all together.
   set(begin "SHELL:--start-no-unused-arguments")
   set(end --end-no-unused-arguments)
   set(compiles_clang "$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>")
@@ -70,6 +70,6 @@ function(slipstream_add_flags target plugin major)
     "$<$<COMPILE_LANG_AND_ID:Fortran,LLVMFlang>:SHELL:${flang}>")
   set_property(TARGET ${target} PROPERTY INTERFACE_LINK_OPTIONS
     "$<${links_clang}:${begin} -foffload-lto ${link} ${end}>"
-    "$<$<LINK_LANG_AND_ID:Fortran,LLVMFlang>:${begin} ${link} ${end}>")
+    "$<$<LINK_LANG_AND_ID:Fortran,LLVMFlang>:SHELL:-Qunused-arguments ${link}>")
   set_property(TARGET ${target} PROPERTY INTERFACE_LINK_DEPENDS "${plugin}")
 endfunction()
