@@ -10,6 +10,7 @@ config.test_format = lit.formats.ShTest()
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
 config.excludes = ["Inputs"]
 config.environment["PATH"] = os.pathsep.join([str(config.llvm_bin), os.environ["PATH"]])
+config.environment["CPATH"] = config.environment["LIBRARY_PATH"] = str(config.build_dir / "lib/libomp")
 config.available_features.add(f"llvm-{config.llvm_major}")
 
 simulator = config.build_dir / "bin/slip-sim"

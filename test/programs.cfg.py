@@ -8,7 +8,7 @@ import lit.formats
 
 lit_config.load_config(config, str(config.source_dir / "test/lit.cfg.py"))
 
-COMPILE = "-fpass-plugin=%plugin -Rpass=slip -Rpass-missed=slip"
+COMPILE = "-fpass-plugin=%plugin -fverify-intermediate-code -Rpass=slip -Rpass-missed=slip"
 LINK = (
     "-foffload-lto -Wl,--offload-opt=-load-pass-plugin=%plugin"
     " -Wl,--offload-opt=-pass-remarks=slip -Wl,--offload-opt=-pass-remarks-missed=slip"
@@ -48,6 +48,9 @@ def simulate(flags: str) -> list[str]:
 
 match config.name.removeprefix("programs-"):
     case "compile":
+        if config.llvm_major == 22:
+            # There is no device runtime to link.
+            config.excludes |= {"kept"}
         commands = simulate(f"-O2 -g {COMPILE}")
     case "lto":
         # Stock openmp-opt takes long to link these, which the amdgpu suite does too.

@@ -19,7 +19,7 @@ using namespace slipstream;
 using Path = BufferUseInfo::Path;
 
 static constexpr int64_t AnyOffset = INT64_MIN, PointerSize = 8;
-static constexpr unsigned MaxPathLength = 4, MaxPathsOfValue = 8,
+static constexpr unsigned MaxPathLength = 6, MaxPathsOfValue = 8,
                           MaxCalleeDepth = 64;
 
 static Path shift(Path Way, std::optional<int64_t> By) {
@@ -148,6 +148,12 @@ bool Tracker::visitCall(const CallBase &Call, const Use &U, const Path &Way) {
     return false;
   if (std::optional<RegionStart> Start = RegionStart::read(Call))
     return visitRegion(*Start, U, Way);
+  if (classifyCall(Call) == Routine::CallbackLoop) {
+    Function &Body = *CallbackLoopCall(Call).getBody();
+    return U.getOperandNo() == CallbackLoopCall::ContextOperand &&
+           Info.mayRelyOn(Body) &&
+           pass(*Body.getArg(CallbackLoopCall::ContextParameter), Way, nullptr);
+  }
   if (const auto *Memory = dyn_cast<MemIntrinsic>(&Call)) {
     if (&U == &Memory->getRawDestUse())
       return access(Way, /*Reads=*/false, /*Writes=*/true);

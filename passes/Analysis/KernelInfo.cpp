@@ -127,7 +127,7 @@ static void findRegions(Function &Kernel,
       if (Kind == Routine::Parallel) {
         Info.Regions.push_back(Call);
         Callee = ParallelCall(*Call).getRegion();
-      } else if (Kind == Routine::Unsupported
+      } else if (Kind == Routine::Unsupported || Kind == Routine::CallbackLoop
                      ? getReach(*Call) == Reach::Anything
                      : Kind == Routine::None &&
                            getCalleeUse(*Call, Uses)
@@ -251,6 +251,7 @@ findSPMDBlocker(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
           return Obstacle{Obstacle::UnguardableCall, Call, "declare reduction"};
         continue;
       case Routine::Unsupported:
+      case Routine::CallbackLoop:
       case Routine::Barrier:
       case Routine::ThreadsReduction:
       case Routine::DispatchInit:

@@ -9,6 +9,7 @@
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
 #include "Target/GPUTarget.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/Dominators.h"
@@ -21,6 +22,17 @@ using namespace slipstream;
 static constexpr unsigned MaxOutlineFunctions = 64;
 /// Of the 48 KiB that NVPTX allows; the rest is for reductions and results.
 static constexpr uint64_t MaxTeamLocalBytes = 40 * 1024;
+
+SmallVector<AllocaInst *, 2> slipstream::findLateAllocas(Function &F) {
+  SmallVector<AllocaInst *, 2> Late;
+  for (auto Blocks = scc_begin(&F); !Blocks.isAtEnd(); ++Blocks)
+    if (!Blocks.hasCycle() && !(*Blocks).front()->isEntryBlock())
+      for (Instruction &I : *(*Blocks).front())
+        if (auto *Slot = dyn_cast<AllocaInst>(&I);
+            Slot && isa<ConstantInt>(Slot->getArraySize()))
+          Late.push_back(Slot);
+  return Late;
+}
 
 namespace {
 class Recognizer {
@@ -36,7 +48,8 @@ public:
 
 private:
   void scanCall(CallInst &Call);
-  void scanHelperCall(CallInst &Call);
+  void scanCallee(CallInst &Call, Function *Callee);
+  void scanRegion(const CallInst &Call, Function &Region);
   bool readEnvironment();
   bool hasReductionBuffer() const;
   bool isJustDistribute() const;
@@ -46,6 +59,7 @@ private:
   bool hasShortIterations() const;
   bool mayUseLanes() const;
   uint64_t getTeamLocalBytes() const;
+  std::optional<Obstacle> checkSharedStack() const;
   TeamMapping chooseMapping() const;
   bool isFollowedByRegion(const CallInst &Call) const;
   std::optional<Obstacle> checkMapping() const;
@@ -56,10 +70,16 @@ private:
   KernelModel Model;
   /// Once for each place where it will be inlined.
   SmallVector<Function *> Outline;
-  /// The call to each of them but the first.
-  SmallVector<CallInst *> OutlineCalls;
+  /// Each of them but the first, after the call that runs it.
+  SmallVector<std::pair<CallInst *, Function *>> OutlineCalls;
   /// The outline's calls to the runtime.
   SmallDenseMap<Routine, SmallVector<CallInst *, 1>, 16> Calls;
+  /// The loops of callbacks that the outline shares among teams.
+  SmallVector<CallInst *, 1> TeamLoops;
+  /// flang has a `distribute parallel do`, and its reduction across teams,
+  /// inside the region.
+  bool RegionDistributes = false;
+  SmallVector<CallInst *, 1> RegionReductions;
   /// The sum over the regions and the helpers that the outline calls.
   RuntimeUse BelowOutline;
   SmallPtrSet<const Function *, 8> Helpers;
@@ -70,14 +90,21 @@ private:
 void Recognizer::scanCall(CallInst &Call) {
   Routine Kind = classifyCall(Call);
   if (Kind == Routine::None)
-    return scanHelperCall(Call);
+    return scanCallee(Call, getDirectCallee(Call));
   Calls[Kind].push_back(&Call);
   if (Kind == Routine::Parallel)
-    BelowOutline.merge(Uses.lookup(ParallelCall(Call).getRegion()));
+    scanRegion(Call, *ParallelCall(Call).getRegion());
+  if (Kind != Routine::CallbackLoop)
+    return;
+  CallbackLoopCall Loop(Call);
+  if (Loop.spansTeams() && Loop.spansThreads())
+    Unfamiliar = &Call;
+  if (Loop.spansTeams())
+    TeamLoops.push_back(&Call);
+  scanCallee(Call, Loop.getBody());
 }
 
-void Recognizer::scanHelperCall(CallInst &Call) {
-  Function *Callee = getDirectCallee(Call);
+void Recognizer::scanCallee(CallInst &Call, Function *Callee) {
   RuntimeUse Use = Uses.lookup(Callee);
   if (!Use.hasAny(KernelModel::OutlineFeatures)) {
     BelowOutline.merge(Use);
@@ -85,30 +112,102 @@ void Recognizer::scanHelperCall(CallInst &Call) {
       Helpers.insert(Callee);
     return;
   }
-  if (Callee != Call.getCalledFunction() ||
+  if (isa<GlobalAlias>(Call.getCalledOperand()) ||
       Outline.size() == MaxOutlineFunctions ||
       !isInlineViable(*Callee).isSuccess()) {
     Unfamiliar = &Call;
     return;
   }
   Outline.push_back(Callee);
-  OutlineCalls.push_back(&Call);
+  OutlineCalls.emplace_back(&Call, Callee);
+}
+
+/// What a region does across teams is inlined, like the outline.
+void Recognizer::scanRegion(const CallInst &Call, Function &Region) {
+  RuntimeUse Use = Uses.lookup(&Region);
+  auto SpansTeams = [&](Function *F) {
+    return Uses.lookup(F).hasAny(RuntimeUse::Teams);
+  };
+  SmallVector<Function *, 2> Inlined(SpansTeams(&Region), &Region);
+  for (size_t Index = 0; Index != Inlined.size() && !Unfamiliar; ++Index) {
+    if (Index == MaxOutlineFunctions ||
+        !isInlineViable(*Inlined[Index]).isSuccess())
+      Unfamiliar = &Call;
+    for (Instruction &I : instructions(*Inlined[Index])) {
+      auto *Inner = dyn_cast<CallInst>(&I);
+      if (!Inner)
+        continue;
+      bool IsKnown = true;
+      switch (classifyCall(*Inner)) {
+      case Routine::None:
+        if (Function *Callee = getDirectCallee(*Inner); SpansTeams(Callee)) {
+          Inlined.push_back(Callee);
+          IsKnown = Inner->getCalledFunction();
+        }
+        break;
+      case Routine::CallbackLoop: {
+        CallbackLoopCall Loop(*Inner);
+        RegionDistributes |= Loop.spansTeams();
+        IsKnown = Loop.spansThreads() && !SpansTeams(Loop.getBody());
+        break;
+      }
+      case Routine::TeamsReduction:
+        RegionReductions.push_back(Inner);
+        [[fallthrough]];
+      case Routine::ThreadsReduction:
+        IsKnown = none_of(ReductionCall(*Inner).getHelpers(), SpansTeams);
+        break;
+      case Routine::ReductionBuffer:
+        Calls[Routine::ReductionBuffer].push_back(Inner);
+        break;
+      case Routine::Parallel:
+        IsKnown = !SpansTeams(ParallelCall(*Inner).getRegion());
+        break;
+      case Routine::KernelInit:
+      case Routine::KernelDeinit:
+      case Routine::DistributeInit:
+        IsKnown = false;
+        break;
+      default:
+        break;
+      }
+      if (!IsKnown)
+        Unfamiliar = Inner;
+    }
+  }
+  Use.Features &= ~RuntimeUse::Teams;
+  BelowOutline.merge(Use);
 }
 
 bool Recognizer::readEnvironment() {
   std::optional<KernelStart> Start = KernelStart::find(*Model.Kernel);
-  if (!Start || Start->Environment.IsConverted ||
-      Calls[Routine::KernelInit].size() != 1)
+  if (!Start || Calls[Routine::KernelInit].size() != 1)
     return false;
   Model.Init = Start->Init;
   Model.Environment = Start->Environment;
   Model.EnvironmentVariable = Start->Variable;
+  // flang gives that mode to a `distribute` around a region, with no guards.
+  if (Model.Environment.IsConverted && TeamLoops.empty())
+    return false;
+  if (Model.Environment.IsConverted)
+    Model.Environment.Mode = ExecutionMode::Generic;
+  // clang's generic kernels have a wrapper for each region.
+  Model.SharesStack = Model.Environment.Mode == ExecutionMode::Generic &&
+                      any_of(Calls[Routine::Parallel], [](CallInst *Call) {
+                        return ParallelCall(*Call).hasNoWrapper();
+                      });
   return true;
 }
 
 /// A launch has one buffer and one counter.
 bool Recognizer::hasReductionBuffer() const {
-  return Calls.lookup(Routine::TeamsReduction).size() == 1 &&
+  // Under a leader, a region may run more than once.
+  if (!RegionReductions.empty() &&
+      (!RegionDistributes || Model.Environment.Mode != ExecutionMode::SPMD))
+    return false;
+  return Calls.lookup(Routine::TeamsReduction).size() +
+                 RegionReductions.size() ==
+             1 &&
          Model.Environment.ReductionRecords && !Model.Kernel->arg_empty() &&
          Model.Kernel->getArg(0)->getType()->isPointerTy();
 }
@@ -117,17 +216,20 @@ bool Recognizer::hasReductionBuffer() const {
 /// it nothing that could count how often it runs.
 bool Recognizer::isJustDistribute() const {
   auto Starts = Calls.lookup(Routine::DistributeInit);
-  if (Starts.size() != 1)
+  if (Starts.size() + TeamLoops.size() != 1 || RegionDistributes)
     return false;
-  CallInst *Start = Starts.front();
+  CallInst *Start = Starts.empty() ? TeamLoops.front() : Starts.front();
   // The front end's default is chunks for `distribute simd`, and else blocks.
   if (StaticInitCall Init(*Start);
-      isOneThreadSPMD() ? !Init.hasDefaultChunk()
-                        : Init.getKind() != ScheduleKind::Blocked)
+      !Starts.empty() &&
+      (isOneThreadSPMD() ? !Init.hasDefaultChunk()
+                         : Init.getKind() != ScheduleKind::Blocked))
     return false;
   DominatorTree DT(*Start->getFunction());
   auto Ends = Calls.lookup(Routine::DistributeEnd);
   auto IsInLoop = [&](const Instruction &I) {
+    if (Starts.empty())
+      return &I == Start;
     auto Follows = [&](const CallInst *Call) {
       return Call->getFunction() == I.getFunction() && DT.dominates(Call, &I);
     };
@@ -140,15 +242,16 @@ bool Recognizer::isJustDistribute() const {
       return I.isAtomic() || I.isVolatile();
     Routine Kind = classifyCall(*Call);
     return Kind == Routine::Stateless || Kind == Routine::Parallel ||
+           Kind == Routine::CallbackLoop ||
            (Kind == Routine::None &&
             !is_contained(Outline, Call->getCalledFunction()));
   };
   // Callers come first.
   SmallSetVector<Function *, 4> Around;
   Around.insert(Model.Kernel);
-  for (CallInst *Call : OutlineCalls)
+  for (auto [Call, Callee] : OutlineCalls)
     if (Around.contains(Call->getFunction()) && !IsInLoop(*Call))
-      Around.insert(Call->getCalledFunction());
+      Around.insert(Callee);
   return all_of(Around, [&](Function *F) {
     return none_of(instructions(*F), [&](const Instruction &I) {
       return MayCount(I) && !IsInLoop(I);
@@ -185,7 +288,8 @@ static size_t countLoops(const Function &F) {
 
 bool Recognizer::hasShortIterations() const {
   // The front end puts a loop over chunks around a `distribute simd`.
-  size_t Allowed = isOneThreadSPMD() ? 2 : 1, Loops = 0;
+  size_t Allowed = isOneThreadSPMD() ? 2 : 1,
+         Loops = Calls.lookup(Routine::CallbackLoop).size();
   for (const Function *F : Outline)
     Loops += countLoops(*F);
   constexpr unsigned MaxHelpers = 32;
@@ -222,7 +326,54 @@ uint64_t Recognizer::getTeamLocalBytes() const {
   uint64_t Bytes = 0;
   for (const CallInst *Alloc : Calls.lookup(Routine::AllocShared))
     Bytes = SaturatingAdd(Bytes, *AllocSharedCall(*Alloc).getSize());
+  if (!Model.SharesStack)
+    return Bytes;
+  for (const Function *F : Outline)
+    for (const Instruction &I : instructions(*F))
+      if (const auto *Slot = dyn_cast<AllocaInst>(&I);
+          Slot && isa<ConstantInt>(Slot->getArraySize()))
+        Bytes = SaturatingAdd(
+            Bytes,
+            Slot->getAllocationSize(F->getDataLayout())->getKnownMinValue());
   return Bytes;
+}
+
+/// Whether a generic pointer could take the place of \p Address. On AMDGPU one
+/// into the stack has another type and size.
+static bool canBeGeneric(const Value &Address) {
+  return !Address.getType()->getPointerAddressSpace() ||
+         all_of(Address.uses(), [](const Use &U) {
+           const auto *I = cast<Instruction>(U.getUser());
+           if (isa<GetElementPtrInst>(I))
+             return canBeGeneric(*I);
+           if (const auto *Store = dyn_cast<StoreInst>(I))
+             return Store->getValueOperand() != U;
+           if (isa<AddrSpaceCastInst>(I))
+             return !I->getType()->getPointerAddressSpace();
+           if (isa<LoadInst>(I) || I->isLifetimeStartOrEnd())
+             return true;
+           // flang's `teams` function, which is inlined, reads two thread ids.
+           const auto *Call = dyn_cast<CallInst>(I);
+           const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+           return Callee && Callee->hasLocalLinkage() &&
+                  U.getOperandNo() < Callee->arg_size() &&
+                  all_of(Callee->getArg(U.getOperandNo())->users(),
+                         IsaPred<LoadInst>);
+         });
+}
+
+std::optional<Obstacle> Recognizer::checkSharedStack() const {
+  for (Function *F : Outline) {
+    auto Late = findLateAllocas(*F);
+    for (const Instruction &I : instructions(*F)) {
+      const auto *Slot = dyn_cast<AllocaInst>(&I);
+      if (Slot && !Slot->isStaticAlloca() && !is_contained(Late, Slot))
+        return Obstacle{Obstacle::VariableSizeLocal, Slot, F->getName()};
+      if (Slot && !canBeGeneric(*Slot))
+        return Obstacle{Obstacle::UnfamiliarKernel, Slot};
+    }
+  }
+  return std::nullopt;
 }
 
 TeamMapping Recognizer::chooseMapping() const {
@@ -243,10 +394,10 @@ bool Recognizer::isFollowedByRegion(const CallInst &Call) const {
            isPotentiallyReachable(Call.getNextNode(), Other);
   };
   return any_of(Calls.lookup(Routine::Parallel), Follows) ||
-         any_of(OutlineCalls, [&](const CallInst *Other) {
+         any_of(OutlineCalls, [&](auto Edge) {
+           auto [Other, Callee] = Edge;
            return Follows(Other) ||
-                  (Other->getCalledFunction() == Call.getFunction() &&
-                   isFollowedByRegion(*Other));
+                  (Callee == Call.getFunction() && isFollowedByRegion(*Other));
          });
 }
 
@@ -261,6 +412,13 @@ std::optional<Obstacle> Recognizer::checkMapping() const {
       !Barriers.empty() && Model.Mapping == TeamMapping::AllThreads)
     return Obstacle{Obstacle::UnfamiliarKernel, Barriers.front()};
 
+  if (Model.SharesStack)
+    if (std::optional<Obstacle> Blocker = checkSharedStack())
+      return Blocker;
+  // Nothing separates such a region from its surroundings.
+  if (RegionDistributes && !HasLeader &&
+      Calls.lookup(Routine::Parallel).size() != 1)
+    return Obstacle{Obstacle::UnfamiliarKernel};
   if (HasLeader && getTeamLocalBytes() > MaxTeamLocalBytes)
     return Obstacle{Obstacle::LargeTeamLocals};
 
@@ -290,9 +448,9 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
       if (auto *Call = dyn_cast<CallInst>(&I))
         scanCall(*Call);
   bool Reduces = Calls.contains(Routine::TeamsReduction) ||
+                 !RegionReductions.empty() ||
                  Calls.contains(Routine::ReductionBuffer);
-  if (Unfamiliar || BelowOutline.hasAny(RuntimeUse::Teams) ||
-      !readEnvironment() || (Reduces && !hasReductionBuffer()))
+  if (Unfamiliar || !readEnvironment() || (Reduces && !hasReductionBuffer()))
     return Obstacle{Obstacle::UnfamiliarKernel, Unfamiliar};
 
   Model.ObservesMapping = Whole.hasAny(RuntimeUse::Position);
@@ -300,7 +458,8 @@ std::variant<KernelModel, Obstacle> Recognizer::run() {
     return ParallelCall(*Call).mayLeaveThreadsIdle(
         Model.Environment.MaxBlockSize);
   });
-  Model.HasDistribute = Calls.contains(Routine::DistributeInit);
+  Model.HasDistribute = Calls.contains(Routine::DistributeInit) ||
+                        !TeamLoops.empty() || RegionDistributes;
   Model.HasBarriers = Whole.hasAny(RuntimeUse::Barrier);
   Model.Synchronizes = Whole.hasAny(RuntimeUse::Synchronization);
   Model.HasFreeLeague = hasFreeLeague();

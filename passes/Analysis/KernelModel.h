@@ -64,6 +64,9 @@ struct KernelModel {
   /// If not 0, only this many blocks are to run. The program cannot tell, and
   /// each of them has a record of its own for a reduction.
   unsigned MaxTeams = 0;
+  /// The outline's allocas are the team's, as flang does not allocate them
+  /// through the runtime.
+  bool SharesStack = false;
   bool HasDistribute = false, HasBarriers = false;
   /// The source has a barrier, a flush or an ordered atomic.
   bool Synchronizes = false;
@@ -87,6 +90,10 @@ struct KernelModel {
   KernelModel withLanes() const;
   void widen();
 };
+
+/// The allocas of \p F that could be in its entry block but are not, as flang's
+/// private variables.
+llvm::SmallVector<llvm::AllocaInst *, 2> findLateAllocas(llvm::Function &F);
 
 /// \p MayWiden says that the host can be told to launch more threads.
 std::variant<KernelModel, Obstacle>

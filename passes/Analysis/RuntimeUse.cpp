@@ -214,7 +214,10 @@ public:
 
   void initialize(Attributor &A) override {
     const auto &Facts = Solver::getContext<ModuleFacts>(A);
+    auto Idle = findIdleBarriers(*getAnchorScope());
     for (const Instruction &I : instructions(*getAnchorScope())) {
+      if (is_contained(Idle, &I))
+        continue;
       if (isSynchronizing(I))
         Fact.Features |= RuntimeUse::Synchronization;
       if (mayPublishAddress(I))
@@ -288,7 +291,8 @@ private:
 
   void visitRuntimeCall(const CallBase &Call, Routine Kind,
                         const ModuleFacts &Facts) {
-    if (isStateless(Kind))
+    if (isStateless(Kind) ||
+        (Kind == Routine::NumThreads && CallbackLoopCall::takesAllOf(Call)))
       return;
     Fact.Features |= RuntimeUse::State | getFeatures(Kind);
     switch (Kind) {
@@ -305,11 +309,22 @@ private:
         Fact.Features |= RuntimeUse::Settings;
       Regions.push_back(ParallelCall(Call).getRegion());
       return addCallee(*Regions.back(), Call);
+    case Routine::CallbackLoop:
+      return visitLoop(Call);
     case Routine::AllocShared:
       return visitLocal(Call, Facts);
     default:
       return;
     }
+  }
+
+  void visitLoop(const CallBase &Call) {
+    CallbackLoopCall Loop(Call);
+    if (Loop.spansTeams())
+      Fact.Features |= RuntimeUse::Teams;
+    if (Loop.spansThreads())
+      Fact.Features |= RuntimeUse::Worksharing;
+    addCallee(*Loop.getBody(), Call);
   }
 
   void visitReduction(const CallBase &Call) {
@@ -318,6 +333,8 @@ private:
     ReductionCall Reduction(Call);
     if (Reduction.getSize() > MaxSize)
       block({Obstacle::LargeReduction, &Call});
+    if (Reduction.hasDescriptors())
+      block({Obstacle::DescriptorReduction, &Call});
     // Once LLVM has optimized the helpers, only whole copies are left, and the
     // runtime passes those on with less work.
     if (!isInlineViable(*Reduction.getExchange()).isSuccess() ||

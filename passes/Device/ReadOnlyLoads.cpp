@@ -68,6 +68,29 @@ static bool isLocal(const Value *Object) {
              GPUTarget::SharedAddressSpace;
 }
 
+/// The TBAA tag of \p Access, if it holds for all of the launch. With flang's,
+/// the arguments of a procedure are apart only within one call of it.
+static MDNode *getLaunchWideType(const Instruction &Access) {
+  MDNode *Tag = Access.getMetadata(LLVMContext::MD_tbaa);
+  if (!Tag)
+    return nullptr;
+  // A scalar type has its name and then its parent.
+  auto *Root = dyn_cast<MDNode>(Tag->getOperand(1));
+  while (Root && Root->getNumOperands() > 1)
+    Root = dyn_cast<MDNode>(Root->getOperand(1));
+  auto *Name = Root && Root->getNumOperands()
+                   ? dyn_cast<MDString>(Root->getOperand(0))
+                   : nullptr;
+  StringRef Procedure = Name ? Name->getString() : "";
+  if (!Procedure.consume_front("Flang function root "))
+    return Tag;
+  // An external procedure's symbol is its name and an underscore.
+  std::string Owner = getSourceName(Access.getFunction()->getName());
+  StringRef OwnerName = StringRef(Owner).rsplit(':').first;
+  std::string Wanted = getProcedureName(Procedure.str());
+  return OwnerName == Wanted || OwnerName == Wanted + "_" ? Tag : nullptr;
+}
+
 bool LaunchWrites::addWrite(const Value *Address, MDNode *Type) {
   SmallVector<const Value *, 4> Objects = getObjects(Address);
   for (const Value *Object : Objects)
@@ -109,8 +132,7 @@ bool LaunchWrites::add(const Instruction &I) {
     return !isStrongerThanMonotonic(Load->getOrdering());
   if (const auto *Store = dyn_cast<StoreInst>(&I))
     return !isStrongerThanMonotonic(Store->getOrdering()) &&
-           addWrite(Store->getPointerOperand(),
-                    I.getMetadata(LLVMContext::MD_tbaa));
+           addWrite(Store->getPointerOperand(), getLaunchWideType(I));
   if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
     return !isStrongerThanMonotonic(Update->getOrdering()) &&
            addWrite(Update->getPointerOperand(), nullptr);
@@ -134,7 +156,7 @@ bool LaunchWrites::mayChange(const LoadInst &Load, BatchAAResults &AA) const {
     Tags.TBAA = Synchronizes ? nullptr : Type;
     return MemoryLocation::getBeforeOrAfter(Object, Tags);
   };
-  MDNode *Type = Load.getMetadata(LLVMContext::MD_tbaa);
+  MDNode *Type = getLaunchWideType(Load);
 
   SmallVector<const Value *, 4> Objects = getObjects(Load.getPointerOperand());
   for (const Value *Object : Objects) {

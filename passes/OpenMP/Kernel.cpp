@@ -35,7 +35,11 @@ SmallVector<Function *> slipstream::getKernels(Module &M) {
   return Kernels;
 }
 
-static std::string demangleWithoutParameters(const std::string &Symbol) {
+std::string slipstream::getProcedureName(const std::string &Symbol) {
+  // flang's scopes are capitals, each followed by a name in lower case.
+  static const Regex Fortran("^_Q([A-Z][a-z0-9_$]*)*[PQ]([a-z0-9_$]+)$");
+  if (SmallVector<StringRef, 3> Parts; Fortran.match(Symbol, &Parts))
+    return Parts[2].str();
   ItaniumPartialDemangler Demangler;
   if (Demangler.partialDemangle(Symbol.c_str()) || !Demangler.isFunction())
     return Symbol;
@@ -50,7 +54,7 @@ std::string slipstream::getSourceName(StringRef Symbol) {
   SmallVector<StringRef, 4> Parts;
   if (!Pattern.match(Symbol, &Parts))
     return Symbol.str();
-  return (demangleWithoutParameters(Parts[1].str()) + ":" + Parts[2]).str();
+  return (getProcedureName(Parts[1].str()) + ":" + Parts[2]).str();
 }
 
 static constexpr StringLiteral LoweredAttribute = "slipstream-lowered";
@@ -117,9 +121,14 @@ std::optional<KernelEnvironment> KernelEnvironment::read(const Value &Pointer) {
   };
   Environment.UsesStateMachine = IsSet(StateMachineField);
   Environment.MayNest = IsSet(NestingField);
+  constexpr unsigned NoLoopMode = 6;
   switch (Mode->getLimitedValue()) {
   case omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD:
     Environment.IsConverted = true;
+    return Environment;
+  case NoLoopMode:
+    // Stock's code for the kernel needs a thread for each iteration.
+    Environment.HasTeamCount = true;
     return Environment;
   case omp::OMP_TGT_EXEC_MODE_SPMD:
     return Environment;

@@ -28,6 +28,9 @@ bool isDeviceModule(const llvm::Module &M);
 /// The OpenMP kernels that \p M defines; none unless it is a device module.
 llvm::SmallVector<llvm::Function *> getKernels(llvm::Module &M);
 
+/// The name of a C++ or Fortran function as the source has it.
+std::string getProcedureName(const std::string &Symbol);
+
 /// `function:line`, where the kernel's `target` construct stands. Unlike the
 /// symbol, it is the same on every machine.
 std::string getSourceName(llvm::StringRef Symbol);

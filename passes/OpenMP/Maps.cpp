@@ -128,6 +128,16 @@ static bool isFamiliar(uint64_t Type) {
   return !(Type & ~(Known | AttachFlag));
 }
 
+/// clang writes ";name;file;line;column;;", and flang has the file first.
+static StringRef getVariableName(StringRef Location) {
+  auto [First, Rest] = Location.drop_front(!Location.empty()).split(';');
+  StringRef Second = Rest.split(';').first;
+  // A Fortran name has no dot, and a source file does.
+  if (!First.contains('.') || Second.contains('.'))
+    return First;
+  return Second == "unknown" ? "" : Second;
+}
+
 static void classify(MapEntry &Entry, bool HasMembers) {
   Entry.HasPointer =
       Entry.Type & (to_underlying(Flags::OMP_MAP_PTR_AND_OBJ) | AttachFlag);
@@ -165,10 +175,9 @@ static bool readEntries(const ConstantInt &Count, Value *BeginArray,
       Entry.Parameter = ++Parameter;
     Entry.Begin = Begins.get(Offset, Ptr);
     Entry.Size = Sizes.get(Offset, I64);
-    // It reads ";name;file;line;column;;".
     if (Value *Name = Names.get(Offset, Ptr);
         Name && getConstantStringInfo(Name, Entry.Name))
-      Entry.Name = Entry.Name.substr(1).split(';').first;
+      Entry.Name = getVariableName(Entry.Name);
   }
   for (auto [I, Entry] : enumerate(Entries))
     classify(Entry, Parents.contains(I + 1));

@@ -7,6 +7,7 @@
 #include "OpenMP/Runtime.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
 #include "llvm/IR/Assumptions.h"
 #include "llvm/IR/InstIterator.h"
@@ -21,8 +22,9 @@ using omp::OMPScheduleType;
 namespace {
 struct RoutineInfo {
   Routine Kind;
-  /// The result and then the parameters: v is void, p a pointer, and s, i and l
-  /// an i16, i32 and i64. Empty where nothing here depends on the signature.
+  /// The result and then the parameters: v is void, p a pointer, and b, s, i
+  /// and l an i8, i16, i32 and i64. Empty where nothing here depends on the
+  /// signature.
   StringRef Signature;
 };
 } // namespace
@@ -52,6 +54,13 @@ static const StringMap<RoutineInfo> &getRoutines() {
       {"__kmpc_dispatch_next_4u", {R::DispatchNext, "ipipppp"}},
       {"__kmpc_dispatch_next_8", {R::DispatchNext, "ipipppp"}},
       {"__kmpc_dispatch_next_8u", {R::DispatchNext, "ipipppp"}},
+      // In LLVM 19 these lack the last parameter, and count differently.
+      {"__kmpc_distribute_for_static_loop_4u", {R::CallbackLoop, "vpppiiiib"}},
+      {"__kmpc_distribute_for_static_loop_8u", {R::CallbackLoop, "vpppllllb"}},
+      {"__kmpc_for_static_loop_4u", {R::CallbackLoop, "vpppiiib"}},
+      {"__kmpc_for_static_loop_8u", {R::CallbackLoop, "vppplllb"}},
+      {"__kmpc_distribute_static_loop_4u", {R::CallbackLoop, "vpppiib"}},
+      {"__kmpc_distribute_static_loop_8u", {R::CallbackLoop, "vpppllb"}},
       {"__kmpc_distribute_static_fini", {R::DistributeEnd, "vpi"}},
       {"__kmpc_for_static_fini", {R::EndConstruct, "vpi"}},
       {"__kmpc_dispatch_deinit", {R::EndConstruct, "vpi"}},
@@ -123,6 +132,8 @@ static char getTypeLetter(const Type *Ty) {
     return 'v';
   if (Ty->isPointerTy())
     return Ty->getPointerAddressSpace() == 0 ? 'p' : '?';
+  if (Ty->isIntegerTy(8))
+    return 'b';
   if (Ty->isIntegerTy(16))
     return 's';
   if (Ty->isIntegerTy(32))
@@ -149,6 +160,8 @@ static bool isWellFormed(const CallBase &Call, const RoutineInfo &Info) {
     return StaticInitCall(Call).isWellFormed();
   case Routine::DispatchInit:
     return DispatchInitCall(Call).isWellFormed();
+  case Routine::CallbackLoop:
+    return CallbackLoopCall(Call).isWellFormed();
   case Routine::ThreadsReduction:
   case Routine::TeamsReduction:
     return ReductionCall(Call).isWellFormed();
@@ -332,7 +345,7 @@ bool ParallelCall::mayLeaveThreadsIdle(unsigned MaxBlockSize) const {
 }
 
 Function *ParallelCall::getRegion() const {
-  return dyn_cast<Function>(arg(5)->stripPointerCasts());
+  return dyn_cast<Function>(arg(RegionOperand)->stripPointerCasts());
 }
 
 Value *ParallelCall::createThreadNumber(IRBuilderBase &B) const {
@@ -401,6 +414,100 @@ IntegerType *DispatchNextCall::getIndexType() const {
   return Type::getIntNTy(Call.getContext(), IsWide ? 64 : 32);
 }
 
+static constexpr unsigned TeamSizeOperand = 4;
+
+bool CallbackLoopCall::isWellFormed() const {
+  const Function *Body = getBody();
+  if (!Body ||
+      Body->getFunctionType() != FunctionType::get(Call.getType(),
+                                                   {getTripCount()->getType(),
+                                                    getContext()->getType()},
+                                                   /*isVarArg=*/false) ||
+      Body->getArg(ContextParameter)->hasPointeeInMemoryValueAttr())
+    return false;
+  if (spansThreads()) {
+    const Value *Size = arg(TeamSizeOperand);
+    match(Size, m_ZExtOrSExt(m_Value(Size)));
+    const auto *Query = dyn_cast<CallInst>(Size);
+    if (!Query || classifyCall(*Query) != Routine::NumThreads)
+      return false;
+  }
+  // flang names no chunk size. The last operand is only a promise.
+  return all_of(seq(TeamSizeOperand + spansThreads(), Call.arg_size() - 1),
+                [&](unsigned Index) { return match(arg(Index), m_Zero()); });
+}
+
+bool CallbackLoopCall::spansTeams() const {
+  return Call.getCalledFunction()->getName().contains("_distribute_");
+}
+
+bool CallbackLoopCall::spansThreads() const {
+  return Call.getCalledFunction()->getName().contains("_for_");
+}
+
+Function *CallbackLoopCall::getBody() const {
+  return dyn_cast<Function>(arg(1));
+}
+
+bool CallbackLoopCall::takesAllOf(const Value &Query) {
+  return !Query.use_empty() && all_of(Query.uses(), [](const Use &U) {
+    const auto *Call = dyn_cast<CallInst>(U.getUser());
+    if (!Call)
+      return isa<CastInst>(U.getUser()) && takesAllOf(*U.getUser());
+    return classifyCall(*Call) == Routine::CallbackLoop &&
+           U.getOperandNo() == TeamSizeOperand;
+  });
+}
+
+static bool onlyReturnsAfter(const Instruction &Start) {
+  SmallPtrSet<const BasicBlock *, 8> Seen;
+  for (const Instruction *I = Start.getNextNode(); !isa<ReturnInst>(I);) {
+    if (I->mayReadOrWriteMemory() && !I->isLifetimeStartOrEnd())
+      return false;
+    if (!I->isTerminator()) {
+      I = I->getNextNode();
+      continue;
+    }
+    const BasicBlock *Next = I->getParent()->getSingleSuccessor();
+    if (!Next || !Seen.insert(Next).second)
+      return false;
+    I = &Next->front();
+  }
+  return true;
+}
+
+static bool isOnlyARegion(const Function &F) {
+  return F.hasLocalLinkage() && !F.use_empty() &&
+         all_of(F.uses(), [&](const Use &U) {
+           const auto *Call = dyn_cast<CallInst>(U.getUser());
+           return Call && classifyCall(*Call) == Routine::Parallel &&
+                  U.getOperandNo() == ParallelCall::RegionOperand;
+         });
+}
+
+SmallVector<CallInst *, 2> slipstream::findIdleBarriers(Function &F) {
+  SmallVector<CallInst *, 2> Barriers;
+  // The user's code is in the body of a `distribute parallel do`, and never
+  // beside it.
+  bool Reduces = false, IsAroundTeams = false;
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    Routine Kind = Call ? classifyCall(*Call) : Routine::None;
+    if (Kind == Routine::Barrier)
+      Barriers.push_back(Call);
+    Reduces |=
+        Kind == Routine::ThreadsReduction || Kind == Routine::TeamsReduction;
+    IsAroundTeams |=
+        Kind == Routine::TeamsReduction ||
+        (Kind == Routine::CallbackLoop && CallbackLoopCall(*Call).spansTeams());
+  }
+  erase_if(Barriers, [&](const CallInst *Barrier) {
+    return !Reduces ||
+           !(IsAroundTeams || (onlyReturnsAfter(*Barrier) && isOnlyARegion(F)));
+  });
+  return Barriers;
+}
+
 Function *ReductionCall::getHelper(unsigned Index) const {
   return dyn_cast<Function>(arg(getFirstCommon() + 2 + Index));
 }
@@ -434,6 +541,32 @@ bool ReductionCall::isWellFormed() const {
 
 uint64_t ReductionCall::getSize() const {
   return cast<ConstantInt>(arg(getFirstCommon()))->getZExtValue();
+}
+
+/// Whether \p V is \p Depth loads away from a parameter. A load of the front
+/// end's slot for that parameter does not count.
+static bool isLoadedThrough(const Value *V, unsigned Depth) {
+  const auto *Load = dyn_cast<LoadInst>(V);
+  if (!Load)
+    return false;
+  SmallVector<const Value *, 2> Objects;
+  getUnderlyingObjects(Load->getPointerOperand(), Objects);
+  return any_of(Objects, [&](const Value *Object) {
+    return !isa<AllocaInst>(Object) &&
+           (Depth == 1 || isLoadedThrough(Object, Depth - 1));
+  });
+}
+
+bool ReductionCall::hasDescriptors() const {
+  return any_of(instructions(*getExchange()), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || classifyCall(*Call) != Routine::Shuffle)
+      return false;
+    const Value *Piece = ShuffleCall(*Call).getValue();
+    match(Piece, m_ZExtOrSExt(m_Value(Piece)));
+    // The list gives the descriptor, that the data's address, and that a piece.
+    return isLoadedThrough(Piece, 3);
+  });
 }
 
 unsigned ReductionCall::countVariables() const {

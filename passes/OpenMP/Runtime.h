@@ -36,6 +36,8 @@ enum class Routine {
   ForInit,
   DispatchInit,
   DispatchNext,
+  /// Runs the caller's share of a loop whose body is a function, as flang's is.
+  CallbackLoop,
   ThreadsReduction,
   TeamsReduction,
   /// The address of the launch's buffer for a TeamsReduction.
@@ -168,12 +170,16 @@ public:
   /// Whether a clause may leave some of a block's threads out.
   bool mayLeaveThreadsIdle(unsigned MaxBlockSize) const;
 
+  static constexpr unsigned RegionOperand = 5;
   llvm::Function *getRegion() const;
   /// Asks the runtime for the thread's number in its innermost team.
   llvm::Value *createThreadNumber(llvm::IRBuilderBase &B) const;
   /// What a generic kernel's workers are handed: the runtime only passes it on.
   static constexpr unsigned WrapperOperand = 6;
   llvm::Function *getWrapper() const;
+  bool hasNoWrapper() const {
+    return llvm::isa<llvm::ConstantPointerNull>(arg(WrapperOperand));
+  }
   static constexpr unsigned CapturesOperand = 7;
   /// An array with one pointer-sized slot for each capture.
   llvm::Value *getCaptures() const { return arg(CapturesOperand); }
@@ -236,6 +242,29 @@ public:
   llvm::Value *getStrideSlot() const { return arg(5); }
 };
 
+/// Deals single iterations, numbered from 0, round robin to the teams, to the
+/// threads of a team, or to the threads of all teams.
+class CallbackLoopCall : public RuntimeCallView {
+public:
+  using RuntimeCallView::RuntimeCallView;
+  bool isWellFormed() const;
+
+  bool spansTeams() const;
+  bool spansThreads() const;
+  /// Takes an iteration's number, and the context.
+  llvm::Function *getBody() const;
+  static constexpr unsigned ContextOperand = 2, ContextParameter = 1;
+  llvm::Value *getContext() const { return arg(ContextOperand); }
+  /// Unsigned.
+  llvm::Value *getTripCount() const { return arg(3); }
+  /// Whether \p Query only tells such loops the size of their team.
+  static bool takesAllOf(const llvm::Value &Query);
+};
+
+/// The barriers with which flang ends a reduction, where that ends the region
+/// or stands outside any. They order nothing.
+llvm::SmallVector<llvm::CallInst *, 2> findIdleBarriers(llvm::Function &F);
+
 /// Combines a list of pointers to private copies over the threads of a team,
 /// and returns 1 to the thread whose copies then hold the result.
 class ReductionCall : public RuntimeCallView {
@@ -251,6 +280,9 @@ public:
   bool isLarge() const { return getSize() > MaxSmallSize; }
   unsigned getListOperand() const { return getFirstCommon() + 1; }
   llvm::Value *getList() const { return arg(getListOperand()); }
+  /// Whether that list leads to descriptors, as for Fortran's arrays. The size
+  /// is then not that of the data.
+  bool hasDescriptors() const;
   /// The length of that list, or 0 if it is not known.
   unsigned countVariables() const;
 

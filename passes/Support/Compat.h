@@ -42,6 +42,8 @@ constexpr bool OpenCLCallsKernels = LLVM_VERSION_MAJOR < 22;
 
 /// What AbstractAttribute::getName returns.
 using AttributeName = llvm::StringRef;
+/// What a module and the registry of targets take as a triple.
+using TargetName = llvm::Triple;
 
 inline void createNVPTXBarrier(llvm::IRBuilderBase &B, bool Aligned) {
   B.CreateIntrinsic(Aligned ? llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all
@@ -61,6 +63,7 @@ inline bool mayBeCaptured(const llvm::Value &Pointer) {
 #else
 
 using AttributeName = const std::string;
+using TargetName = std::string;
 
 inline void createNVPTXBarrier(llvm::IRBuilderBase &B, bool Aligned) {
   if (Aligned)

@@ -39,16 +39,29 @@ set(parts_dir "${PROJECT_BINARY_DIR}/lib/slipsim")
 set(parts SlipSimCapture slip-sim-retarget SlipSimDriver)
 foreach(part IN LISTS parts)
   slipstream_set_compile_options(${part})
-  target_include_directories(${part} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(${part} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/passes)
   target_link_libraries(${part} PRIVATE SlipstreamLLVMHeaders)
   set_target_properties(${part} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${parts_dir}
     RUNTIME_OUTPUT_DIRECTORY ${parts_dir})
 endforeach()
 
+# Debian's LLVM 22 has no device runtime. An empty one serves kernels that are freed of it.
+set(device_runtime_dir ${LLVM_LIBRARY_DIR})
+if(LLVM_VERSION_MAJOR EQUAL 22)
+  set(device_runtime_dir ${parts_dir}/no-runtime)
+  file(WRITE ${device_runtime_dir}/libompdevice.a "!<arch>\n")
+  execute_process(COMMAND_ERROR_IS_FATAL ANY
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/opt -mtriple=nvptx64-nvidia-cuda /dev/null
+      -o ${device_runtime_dir}/libomptarget-nvptx.bc)
+endif()
+
 file(GENERATE OUTPUT ${parts_dir}/toolchain.json CONTENT "{
+  \"llvm_major\": ${LLVM_VERSION_MAJOR},
   \"llvm_bin\": \"${LLVM_TOOLS_BINARY_DIR}\",
   \"llvm_lib\": \"${LLVM_LIBRARY_DIR}\",
+  \"libomp\": \"${libomp_dir}\",
+  \"device_runtime\": \"${device_runtime_dir}\",
   \"cuda\": \"${SLIPSTREAM_CUDA_PATH}\",
   \"capture_plugin\": \"$<TARGET_FILE:SlipSimCapture>\",
   \"retarget\": \"$<TARGET_FILE:slip-sim-retarget>\",

@@ -7,6 +7,7 @@
 #define SLIPSTREAM_SIMULATOR_INTERFACE_H
 
 #include <cstdint>
+#include <utility>
 
 namespace slipsim {
 
@@ -58,6 +59,9 @@ struct KernelInfo {
   void (*Entry)(const void *Arguments);
   uint64_t ArgumentBytes;
   uint64_t MaxThreads;
+  /// Where each parameter starts and ends.
+  const std::pair<uint64_t, uint64_t> *Parameters;
+  uint64_t NumParameters;
 };
 
 struct GlobalInfo {

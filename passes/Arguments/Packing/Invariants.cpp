@@ -62,12 +62,29 @@ private:
 };
 } // namespace
 
+/// The parameter, if \p V is the number in its slot. flang gives a number the
+/// type of a pointer.
+static const Argument *getNumberParameter(const Value &V) {
+  if (!V.getType()->isIntegerTy(Step::MaxBits))
+    return nullptr;
+  const auto *Cast = dyn_cast<PtrToIntInst>(&V);
+  const auto *Parameter = dyn_cast<Argument>(Cast ? Cast->getOperand(0) : &V);
+  return Parameter &&
+                 (!Cast || all_of(Parameter->users(), IsaPred<PtrToIntInst>))
+             ? Parameter
+             : nullptr;
+}
+
 Invariants::Invariants(Function &Kernel, const FieldLoads &Fields) {
   for (Argument &Parameter : Kernel.args())
-    if (Parameter.getType()->isIntegerTy(Step::MaxBits))
+    if (getNumberParameter(Parameter))
       Known.insert(&Parameter);
   for (BasicBlock *BB : ReversePostOrderTraversal(&Kernel))
     for (Instruction &I : *BB) {
+      if (getNumberParameter(I)) {
+        Known.insert(&I);
+        continue;
+      }
       std::optional<StepKind> Kind = getStepKind(I);
       if (Kind ? all_of(seq(Kind->Operands),
                         [&](unsigned N) { return contains(I.getOperand(N)); })
@@ -180,9 +197,9 @@ uint64_t FormulaWriter::describe(Value &V) {
   if (auto *Number = dyn_cast<ConstantInt>(&V)) {
     New.Operation = Step::Constant;
     New.Operands = {Number->getZExtValue()};
-  } else if (!I) {
+  } else if (const Argument *Parameter = getNumberParameter(V)) {
     New.Operation = Step::Input;
-    New.Operands = {cast<Argument>(V).getArgNo()};
+    New.Operands = {Parameter->getArgNo()};
   } else if (std::optional<StepKind> Kind = getStepKind(*I)) {
     New.Operation = Kind->Operation;
     for (unsigned Index : seq(Kind->Operands))

@@ -77,7 +77,7 @@ static bool isArrayReduction(const CallInst &Call, const KernelModel *Model,
     return false;
   bool IsReachedByBlock =
       Model->Mapping == TeamMapping::AllThreads
-          ? spansTeams(Call) || match(T.Level, m_One())
+          ? match(T.Level, m_SpecificInt(spansTeams(Call) ? 0 : 1))
           : Model->Mapping == TeamMapping::ThreadPerTeam && spansTeams(Call);
   // A helper that needs the Team has to be expanded with its caller.
   return IsReachedByBlock &&

@@ -148,6 +148,21 @@ void slipstream::createDoWhile(IRBuilderBase &B, function_ref<Value *()> Body) {
   B.SetInsertPoint(After);
 }
 
+void slipstream::createWhile(IRBuilderBase &B,
+                             function_ref<Value *()> Condition,
+                             function_ref<void()> Body) {
+  DebugLoc Location = B.getCurrentDebugLocation();
+  BasicBlock *Header = SplitBlock(B.GetInsertBlock(), B.GetInsertPoint());
+  B.SetInsertPoint(Header, Header->begin());
+  B.SetCurrentDebugLocation(Location);
+  Instruction *BackEdge = nullptr;
+  createIf(B, Condition(), [&] {
+    BackEdge = B.GetInsertBlock()->getTerminator();
+    Body();
+  });
+  BackEdge->setSuccessor(0, Header);
+}
+
 void slipstream::createFor(IRBuilderBase &B, Value *First, Value *End,
                            Value *Step, function_ref<void(Value *)> Body) {
   Value *Counter = createSlot(B, First->getType());

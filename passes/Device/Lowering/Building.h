@@ -67,6 +67,11 @@ void createReturnIf(llvm::IRBuilderBase &B, llvm::Value *Condition);
 void createDoWhile(llvm::IRBuilderBase &B,
                    llvm::function_ref<llvm::Value *()> Body);
 
+/// `while (Condition()) Body();`, with the test at the top.
+void createWhile(llvm::IRBuilderBase &B,
+                 llvm::function_ref<llvm::Value *()> Condition,
+                 llvm::function_ref<void()> Body);
+
 /// `for (i = First; i < End; i += Step) Body(i);`, unsigned and not wrapping.
 void createFor(llvm::IRBuilderBase &B, llvm::Value *First, llvm::Value *End,
                llvm::Value *Step, llvm::function_ref<void(llvm::Value *)> Body);

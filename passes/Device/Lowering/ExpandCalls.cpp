@@ -53,6 +53,7 @@ private:
   CallInst *createRegionCall(const ParallelCall &Parallel, const Team &T);
   void expandStaticInit(const StaticInitCall &Init, bool IsDistribute,
                         const Team &T);
+  void expandCallbackLoop(const CallbackLoopCall &Loop, const Team &T);
   void expandDispatchInit(const DispatchInitCall &Init, const Team &T);
 
   Value *expandReduction(CallInst &Call, Routine Kind, const Team &T);
@@ -68,11 +69,28 @@ private:
   SmallVector<std::pair<CallInst *, Team>> Worklist;
   /// Of the outermost regions.
   SmallVector<Value *> Captures;
+  /// The calls that have taken the place of callbacks.
+  SmallPtrSet<const CallInst *, 4> LoopBodies;
   DispatchExpander Dispatch{B};
 };
 } // namespace
 
+static void eraseIdleBarriers(Function &F) {
+  for (CallInst *Barrier : findIdleBarriers(F))
+    Barrier->eraseFromParent();
+}
+
+/// Clean-up and inlining deal only with those of the entry block.
+static void hoistAllocas(Function &F) {
+  for (AllocaInst *Slot : findLateAllocas(F))
+    Slot->moveBefore(F.getEntryBlock(), F.getEntryBlock().begin());
+}
+
 void CallExpander::run(const Team &Initial) {
+  eraseIdleBarriers(F);
+  hoistAllocas(F);
+  if (Model && Model->SharesStack)
+    holdTeamAllocas(F.getEntryBlock());
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I))
       Worklist.push_back({Call, Initial});
@@ -83,12 +101,16 @@ void CallExpander::run(const Team &Initial) {
   }
   // The model has left this much of shared memory free.
   uint64_t Room = 4096;
-  if (hasLeader())
+  if (hasLeader() && !Model->SharesStack)
     adoptCapturedAllocas(Captures, {}, [&](uint64_t Size) {
       bool Fits = Size <= Room;
       Room -= Fits ? Size : 0;
       return Fits;
     });
+}
+
+static bool isInOutline(const RuntimeUse &Use, const Team &T) {
+  return match(T.Level, m_Zero()) && Use.hasAny(KernelModel::OutlineFeatures);
 }
 
 void CallExpander::visitCall(CallInst &Call, const Team &T) {
@@ -114,9 +136,19 @@ void CallExpander::visitCall(CallInst &Call, const Team &T) {
   // clang counts an `ordered simd` among the accesses that need no order.
   if (isOrderedRegion(*Callee))
     Call.setMetadata(LLVMContext::MD_access_group, nullptr);
+  if (Use->second.hasAny(RuntimeUse::Teams))
+    eraseIdleBarriers(*Callee);
   if (shouldInline(Call, *Callee, Use->second, T)) {
+    hoistAllocas(*Callee);
+    // Inlining puts the callee's allocas first.
+    BasicBlock &Entry = F.getEntryBlock();
+    Instruction *Anchor = nullptr;
+    if (Model && Model->SharesStack && isInOutline(Use->second, T))
+      Anchor = IRBuilder<>(&Entry.front()).CreateAlloca(B.getInt8Ty());
     for (CallInst *Inlined : inlineCall(Call))
       Worklist.push_back({Inlined, T});
+    if (Anchor)
+      holdTeamAllocas({Entry.begin(), Anchor->getIterator()});
     emptyIfDead(*Callee);
   } else if (Use->second.hasAny(RuntimeUse::State)) {
     Context.Clones.redirect(Call, *Callee, T);
@@ -125,8 +157,11 @@ void CallExpander::visitCall(CallInst &Call, const Team &T) {
 
 bool CallExpander::shouldInline(const CallInst &Call, Function &Callee,
                                 const RuntimeUse &Use, const Team &T) {
-  if (match(T.Level, m_Zero()) && Use.hasAny(KernelModel::OutlineFeatures))
+  bool IsLoopBody = LoopBodies.erase(&Call);
+  if (isInOutline(Use, T) || Use.hasAny(RuntimeUse::Teams))
     return true;
+  if (IsLoopBody)
+    return Callee.hasLocalLinkage() && isInlineViable(Callee).isSuccess();
   if (!Model || !Call.getCalledFunction())
     return false;
   bool Pays;
@@ -177,6 +212,9 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
   case Routine::DistributeInit:
   case Routine::ForInit:
     expandStaticInit(StaticInitCall(Call), Kind == Routine::DistributeInit, T);
+    return nullptr;
+  case Routine::CallbackLoop:
+    expandCallbackLoop(CallbackLoopCall(Call), T);
     return nullptr;
   case Routine::DispatchInit:
     expandDispatchInit(DispatchInitCall(Call), T);
@@ -255,6 +293,7 @@ void CallExpander::expandBarrier(const Team &T) {
 CallInst *CallExpander::createRegionCall(const ParallelCall &Parallel,
                                          const Team &T) {
   Function *Region = Parallel.getRegion();
+  eraseIdleBarriers(*Region);
   SmallVector<Value *> Arguments;
   for (const Argument &Parameter : Region->args()) {
     Value *Pointer;
@@ -293,10 +332,13 @@ void CallExpander::expandParallel(const ParallelCall &Parallel, const Team &T) {
                           "team.size");
 
   Captures.push_back(Parallel.getCaptures());
-  markRegionStart(B);
-  markRegionEnd(B);
+  RuntimeUse Use = Context.Uses.lookup(Parallel.getRegion());
+  // Around flang's combined construct there is nothing to order.
+  if (hasLeader() || !Use.hasAny(RuntimeUse::Teams)) {
+    markRegionStart(B);
+    markRegionEnd(B);
+  }
   if (Parallel.mayLeaveThreadsIdle(Model->Environment.MaxBlockSize)) {
-    RuntimeUse Use = Context.Uses.lookup(Parallel.getRegion());
     if (Model->IdleThreadsWait && Use.hasAny(RuntimeUse::Barrier))
       guardRegionWithBarriers(B, Target, Size,
                               !Use.hasAny(RuntimeUse::Synchronization));
@@ -339,6 +381,47 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
   B.CreateStore(S.IsLast, Init.getIsLastSlot());
 }
 
+/// Writes the loop that clang would, which the later steps know.
+void CallExpander::expandCallbackLoop(const CallbackLoopCall &Loop,
+                                      const Team &T) {
+  Value *Count = Loop.getTripCount();
+  Type *Ty = Count->getType();
+  ScheduleRequest Request;
+  Request.Kind = ScheduleKind::Chunked;
+  Request.First = ConstantInt::get(Ty, 0);
+  Request.Chunk = ConstantInt::get(Ty, 1);
+  Request.Last = B.CreateSub(Count, Request.Chunk);
+  if (!Loop.spansThreads()) {
+    Request.Member = Target.createBlockId(B);
+    Request.Members = Grid.createBlockCount(B);
+    if (Model->HasFreeLeague)
+      Grid.dealInTurn(B, Request);
+  } else {
+    Request.Member = T.createThreadNum(B);
+    Request.Members = T.createSize(B);
+    if (Loop.spansTeams()) {
+      Value *Block = Target.createBlockId(B);
+      Request.spreadOverGrid(B, Block, Grid.createBlockCount(B),
+                             Model->Environment.MaxBlockSize);
+    }
+  }
+  Share S = Schedule::create(B, Request);
+
+  Value *Counter = createSlot(B, Ty), *Index = nullptr;
+  B.CreateStore(S.Lower, Counter);
+  createWhile(
+      B,
+      [&] { return B.CreateICmpULT(Index = B.CreateLoad(Ty, Counter), Count); },
+      [&] {
+        CallInst *Body =
+            B.CreateCall(Loop.getBody(), {Index, Loop.getContext()});
+        Body->setCallingConv(Loop.getBody()->getCallingConv());
+        LoopBodies.insert(Body);
+        Worklist.push_back({Body, T});
+        B.CreateStore(B.CreateAdd(Index, S.Stride), Counter);
+      });
+}
+
 void CallExpander::expandDispatchInit(const DispatchInitCall &Init,
                                       const Team &T) {
   Value *Thread = T.createThreadNum(B);
@@ -352,7 +435,8 @@ Value *CallExpander::expandReduction(CallInst &Call, Routine Kind,
   if (Kind == Routine::ThreadsReduction) {
     HasResult = Lowering.acrossThreads(T);
   } else {
-    Value *Size = Grid.createRunningThreads(B);
+    Value *Size =
+        match(T.Level, m_Zero()) ? Grid.createRunningThreads(B) : T.OuterSize;
     if (Model->Mapping == TeamMapping::ThreadPerTeam)
       Lowering.acrossThreads({B.getInt32(1), Target.createThreadId(B), Size});
     HasResult = Lowering.acrossTeams(Grid.createBlockCount(B), Size);

@@ -80,7 +80,7 @@ void ModuleLowering::expand(const KernelModel &Model) {
   if (Model.Mapping != TeamMapping::Leader)
     return;
   // A round frees the locals that only those of the round before referred to.
-  constexpr unsigned MaxRounds = 4;
+  constexpr unsigned MaxRounds = 12;
   for (unsigned Round = 0; Round != MaxRounds && replicateTeamLocals(Kernel);
        ++Round)
     runAfterChange(CleanUp, Kernel);

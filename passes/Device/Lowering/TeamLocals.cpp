@@ -10,11 +10,12 @@
 #include "OpenMP/Runtime.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace slipstream;
 
-static constexpr StringLiteral TeamLocal = "team.local";
+static constexpr StringLiteral TeamLocal = "team.local", Hold = "team.hold";
 
 Value *slipstream::createTeamLocal(IRBuilderBase &B, uint64_t Size,
                                    Align Alignment) {
@@ -47,19 +48,42 @@ static void collectStoredValues(Value &Object,
   }
 }
 
-static void adopt(AllocaInst &Slot, uint64_t Size) {
-  IRBuilder<> B(&Slot);
-  Value *Local = createTeamLocal(B, Size, Slot.getAlign());
-  for (Use &U : make_early_inc_range(Slot.uses())) {
+/// Has the users of \p Old, an address on the stack, use the generic \p New.
+static void redirectUses(Instruction &Old, Value *New) {
+  for (Use &U : make_early_inc_range(Old.uses())) {
     auto *I = cast<Instruction>(U.getUser());
+    if (auto *GEP = dyn_cast<GetElementPtrInst>(I);
+        GEP && Old.getType() != New->getType()) {
+      redirectUses(*GEP, IRBuilder<>(GEP).CreateGEP(
+                             GEP->getSourceElementType(), New,
+                             SmallVector<Value *>(GEP->indices())));
+      continue;
+    }
     if (isa<AddrSpaceCastInst>(I))
-      I->replaceAllUsesWith(Local);
+      I->replaceAllUsesWith(New);
     if (isa<AddrSpaceCastInst>(I) || I->isLifetimeStartOrEnd())
       I->eraseFromParent();
     else
-      U.set(Local);
+      U.set(New);
   }
-  Slot.eraseFromParent();
+  Old.eraseFromParent();
+}
+
+static void adopt(AllocaInst &Slot, uint64_t Size) {
+  IRBuilder<> B(&Slot);
+  redirectUses(Slot, createTeamLocal(B, Size, Slot.getAlign()));
+}
+
+void slipstream::holdTeamAllocas(iterator_range<BasicBlock::iterator> Code) {
+  SmallVector<AllocaInst *> Slots;
+  for (Instruction &I : Code)
+    if (auto *Slot = dyn_cast<AllocaInst>(&I);
+        Slot && !isAllocaPromotable(Slot))
+      Slots.push_back(Slot);
+  for (AllocaInst *Slot : Slots) {
+    IRBuilder<> B(Slot->getNextNode());
+    createPlaceholder(B, Hold, B.getVoidTy(), {Slot});
+  }
 }
 
 bool slipstream::adoptCapturedAllocas(ArrayRef<Value *> Captures,
@@ -107,7 +131,7 @@ bool slipstream::isReplicable(const Value &Object,
     auto *I = cast<Instruction>(U.getUser());
     if (isa<GetElementPtrInst, AddrSpaceCastInst>(I))
       return isReplicable(*I, Sequential);
-    if (I->isLifetimeStartOrEnd())
+    if (I->isLifetimeStartOrEnd() || isPlaceholder(*I, Hold))
       return true;
     if (I->isAtomic() || I->isVolatile())
       return false;
@@ -142,12 +166,13 @@ static bool isUsedAsPrivate(Value &Object, const SequentialCode &Sequential) {
 
 /// Whether clean-up can take \p Object apart, leaving no address to pass on.
 static bool hasFixedAccesses(const Value &Object) {
-  return all_of(Object.users(), [](const User *U) {
+  return all_of(Object.users(), [&](const User *U) {
     if (const auto *GEP = dyn_cast<GetElementPtrInst>(U))
       return GEP->hasAllConstantIndices() && hasFixedAccesses(*GEP);
     if (const auto *Fill = dyn_cast<MemIntrinsic>(U))
       return isa<ConstantInt>(Fill->getLength());
-    return !isa<AddrSpaceCastInst>(U);
+    return !isa<AddrSpaceCastInst>(U) ||
+           (isa<AllocaInst>(Object) && hasFixedAccesses(*U));
   });
 }
 
@@ -165,7 +190,14 @@ bool slipstream::replicateTeamLocals(Function &Kernel) {
     Local->replaceAllUsesWith(createSlot(B, getType(*Local), getAlign(*Local)));
     erasePlaceholder(*Local);
   }
-  return !Locals.empty();
+  bool Released = false;
+  for (CallInst *Holder : findPlaceholders(Kernel, Hold))
+    if (Value &Slot = *Holder->getArgOperand(0);
+        hasFixedAccesses(Slot) && isReplicable(Slot, Sequential)) {
+      erasePlaceholder(*Holder);
+      Released = true;
+    }
+  return Released || !Locals.empty();
 }
 
 /// Whether \p Address may end up as the argument of a call.
@@ -181,6 +213,11 @@ static bool isPassedOn(const Value &Address) {
 }
 
 void slipstream::shareTeamLocals(Function &Kernel) {
+  for (CallInst *Holder : findPlaceholders(Kernel, Hold)) {
+    auto *Slot = cast<AllocaInst>(Holder->getArgOperand(0));
+    erasePlaceholder(*Holder);
+    adopt(*Slot, *Slot->getAllocationSize(Kernel.getDataLayout()));
+  }
   for (CallInst *Local : findPlaceholders(Kernel, TeamLocal)) {
     GlobalVariable *Variable = createSharedVariable(
         *Kernel.getParent(), getType(*Local), "slipstream_team_local");

@@ -28,6 +28,10 @@ constexpr uint64_t MaxReplicatedSize = 128;
 llvm::Value *createTeamLocal(llvm::IRBuilderBase &B, uint64_t Size,
                              llvm::Align Alignment);
 
+/// Makes team locals of the allocas among \p Code. They stay allocas, which
+/// clean-up cannot take apart, until they are replicated or shared.
+void holdTeamAllocas(llvm::iterator_range<llvm::BasicBlock::iterator> Code);
+
 /// Makes team locals of the allocas that a kernel's regions can reach from \p
 /// Captures, the arrays that they are started with. The front end leaves a
 /// team's `firstprivate` arrays and its temporaries on the stack. The same for

@@ -5,10 +5,10 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Support/Compat.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Passes/PassPlugin.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/Triple.h"
@@ -54,14 +54,21 @@ static void captureAMDGPU(StringRef Pass, Any IR) {
     save(*any_cast<const Module *>(IR), "SLIPSIM_CAPTURE_AMDGPU");
 }
 
+static void registerCapture(PassBuilder &PB) {
+  auto Add = [](ModulePassManager &MPM, OptimizationLevel, auto...) {
+    MPM.addPass(CapturePass());
+  };
+  PB.registerOptimizerLastEPCallback(Add);
+  PB.registerFullLinkTimeOptimizationLastEPCallback(Add);
+  if (auto *Callbacks = PB.getPassInstrumentationCallbacks())
+    Callbacks->registerBeforeNonSkippedPassCallback(captureAMDGPU);
+}
+
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "slipsim-capture", "1", [](PassBuilder &PB) {
-            auto Add = [](ModulePassManager &MPM, OptimizationLevel) {
-              MPM.addPass(CapturePass());
-            };
-            PB.registerOptimizerLastEPCallback(Add);
-            PB.registerFullLinkTimeOptimizationLastEPCallback(Add);
-            if (auto *Callbacks = PB.getPassInstrumentationCallbacks())
-              Callbacks->registerBeforeNonSkippedPassCallback(captureAMDGPU);
-          }};
+  PassPluginLibraryInfo Info{};
+  Info.APIVersion = LLVM_PLUGIN_API_VERSION;
+  Info.PluginName = "slipsim-capture";
+  Info.PluginVersion = "1";
+  Info.RegisterPassBuilderCallbacks = registerCapture;
+  return Info;
 }

@@ -1,4 +1,4 @@
-// The part of the CUDA driver interface that libomptarget 19 uses. It looks all
+// The part of the CUDA driver interface that libomptarget uses. It looks all
 // of these up at once, and sees no GPU if one is missing.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
@@ -131,6 +131,9 @@ Result cuDeviceGetName(char *Name, int Size, int Id) {
   std::snprintf(Name, Size, "Slipstream simulator");
   return Success;
 }
+Result cuDeviceGetUuid(std::array<char, 16> *Uuid, int Id) {
+  return give(Uuid, std::array<char, 16>{});
+}
 Result cuDeviceGetAttribute(int *Value, int Attribute, int Id) {
   switch (Attribute) {
   case 1: // Threads in a block.
@@ -138,6 +141,8 @@ Result cuDeviceGetAttribute(int *Value, int Attribute, int Id) {
     return give(Value, MaxThreadsPerBlock);
   case 5: // Grid size in x.
     return give(Value, INT32_MAX);
+  case 8: // Shared memory of a block.
+    return give(Value, 48 * 1024);
   case 10: // Warp size, which the device runtime has built in.
     return give(Value, 32);
   case 16: // Multiprocessors.
@@ -245,6 +250,20 @@ Result cuMemSetAccess() { return NotSupported; }
 Result cuMemGetAllocationGranularity() { return NotSupported; }
 Result cuMemGetInfo() { return NotSupported; }
 
+// LLVM 22 looks these up too, but an OpenMP program does not get to them.
+
+Result cuEventQuery() { return NotSupported; }
+Result cuFuncSetAttribute() { return NotSupported; }
+Result cuLaunchHostFunc() { return NotSupported; }
+Result cuMemsetD8Async() { return NotSupported; }
+Result cuMemsetD16Async() { return NotSupported; }
+Result cuMemsetD32Async() { return NotSupported; }
+Result cuMemsetD2D8Async() { return NotSupported; }
+Result cuMemsetD2D16Async() { return NotSupported; }
+Result cuMemsetD2D32Async() { return NotSupported; }
+Result cuOccupancyMaxPotentialBlockSize() { return NotSupported; }
+Result cuStreamAddCallback() { return NotSupported; }
+
 // Modules. One retargeted image stands in for the cubins of the program and of
 // its shared libraries.
 
@@ -301,6 +320,15 @@ Result cuFuncGetAttribute(int *Value, int Attribute, const KernelInfo *Kernel) {
   // For AMDGPU libomptarget does not ask, so a bound cannot shrink the launch.
   return give(Value, LockedDevice()->Image->WaveSize ? MaxThreadsPerBlock
                                                      : Kernel->MaxThreads);
+}
+
+Result cuFuncGetParamInfo(const KernelInfo *Kernel, size_t Index,
+                          size_t *Offset, size_t *Bytes) {
+  if (Index >= Kernel->NumParameters)
+    return InvalidValue;
+  auto [Start, End] = Kernel->Parameters[Index];
+  *Offset = Start;
+  return give(Bytes, End - Start);
 }
 
 Result cuLaunchKernel(const KernelInfo *Kernel, unsigned GridX, unsigned GridY,

@@ -35,6 +35,9 @@ static KernelLimits findKernels(Module &M) {
       Kernels[&F] = MaxThreadsPerBlock;
       Attribute Range = F.getFnAttribute("amdgpu-flat-work-group-size");
       Range.getValueAsString().split(',').second.getAsInteger(10, Bounds[&F]);
+      F.getFnAttribute("nvvm.maxntid")
+          .getValueAsString()
+          .getAsInteger(10, Bounds[&F]);
     }
   for (auto &[F, Limit] : Kernels)
     if (uint64_t Bound = Bounds.lookup(F))
@@ -75,8 +78,10 @@ static Function *emitListKernel(Module &M, StringRef ListName, StringRef Name,
 }
 
 /// Emits a function that calls \p Kernel with arguments laid out as PTX lays
-/// out parameters, and returns it with the size of that layout.
-static std::pair<Function *, uint64_t> emitEntry(Function &Kernel) {
+/// out parameters, and returns it with the size of that layout. Adds each
+/// parameter's start and end to \p Layout.
+static std::pair<Function *, uint64_t>
+emitEntry(Function &Kernel, SmallVectorImpl<Constant *> &Layout) {
   Module &M = *Kernel.getParent();
   const DataLayout &DL = M.getDataLayout();
   BasicBlock *Body = createFunction(M, Kernel.getName() + ".entry",
@@ -95,7 +100,9 @@ static std::pair<Function *, uint64_t> emitEntry(Function &Kernel) {
     Value *Slot = B.CreatePtrAdd(Entry->getArg(0), B.getInt64(Offset));
     Args.push_back(InMemory ? B.CreateAddrSpaceCast(Slot, Parameter.getType())
                             : B.CreateAlignedLoad(Stored, Slot, Align(1)));
+    Layout.push_back(B.getInt64(Offset));
     Offset += DL.getTypeAllocSize(Stored);
+    Layout.push_back(B.getInt64(Offset));
   }
   B.CreateCall(&Kernel, Args)->setAttributes(Kernel.getAttributes());
   B.CreateRetVoid();
@@ -186,9 +193,11 @@ void slipsim::emitImage(Module &M, uint64_t SharedBytes, unsigned NumSites,
         ConstantStruct::getAnon({NameOf(*GV), GV, B.getInt64(Bytes)}));
   }
   for (auto [Kernel, Limit] : Limits) {
-    auto [Entry, Bytes] = emitEntry(*Kernel);
+    SmallVector<Constant *> Layout;
+    auto [Entry, Bytes] = emitEntry(*Kernel, Layout);
     Kernels.push_back(ConstantStruct::getAnon(
-        {NameOf(*Kernel), Entry, B.getInt64(Bytes), B.getInt64(Limit)}));
+        {NameOf(*Kernel), Entry, B.getInt64(Bytes), B.getInt64(Limit),
+         Table(Layout), B.getInt64(Kernel->arg_size())}));
   }
   GlobalVariable *Image =
       Table({Table(Kernels), B.getInt64(Kernels.size()), Table(Globals),

@@ -31,6 +31,7 @@ private:
   Value *lowerRegister(StringRef Name);
   Value *lowerShuffle(StringRef Name);
   Value *lowerVote(StringRef Name);
+  Value *lowerBarrier(StringRef Name);
   Value *emitVote(Vote Kind, Value *Mask, Value *Predicate);
   Value *emitBarrier(Value *Id, Value *Threads = nullptr, Vote Kind = Vote::Any,
                      Value *Predicate = nullptr);
@@ -44,11 +45,12 @@ private:
 
 Value *CallLowering::lowerRegister(StringRef Name) {
   unsigned Axis = Name.consume_back(".y") ? 1 : Name.consume_back(".z") ? 2 : 0;
+  Name.consume_back(".x");
   auto Which = StringSwitch<std::optional<Register>>(Name)
-                   .Cases("tid", "tid.x", Register::ThreadId)
-                   .Cases("ntid", "ntid.x", Register::BlockSize)
-                   .Cases("ctaid", "ctaid.x", Register::BlockId)
-                   .Cases("nctaid", "nctaid.x", Register::GridSize)
+                   .Case("tid", Register::ThreadId)
+                   .Case("ntid", Register::BlockSize)
+                   .Case("ctaid", Register::BlockId)
+                   .Case("nctaid", Register::GridSize)
                    .Case("laneid", Register::LaneId)
                    .Case("warpid", Register::WarpId)
                    .Case("warpsize", Register::WarpSize)
@@ -57,7 +59,8 @@ Value *CallLowering::lowerRegister(StringRef Name) {
                    .Case("lanemask.le", Register::LanesUpTo)
                    .Case("lanemask.gt", Register::LanesAbove)
                    .Case("lanemask.ge", Register::LanesFrom)
-                   .Cases("clock", "clock64", "globaltimer", Register::Clock)
+                   .StartsWith("clock", Register::Clock)
+                   .Case("globaltimer", Register::Clock)
                    .Default(std::nullopt);
   if (!Which)
     return nullptr;
@@ -108,24 +111,25 @@ Value *CallLowering::emitBarrier(Value *Id, Value *Threads, Vote Kind,
                    Predicate ? Predicate : Zero});
 }
 
+Value *CallLowering::lowerBarrier(StringRef Name) {
+  if (Name == "barrier0")
+    return emitBarrier(B.getInt32(0));
+  if (Name.starts_with("barrier.cta.sync.") ||
+      is_contained({"barrier", "barrier.n", "barrier.sync", "barrier.sync.cnt",
+                    "bar.sync"},
+                   Name))
+    return emitBarrier(Args[0], Args.size() > 1 ? Args[1] : nullptr);
+  auto Kind = StringSwitch<std::optional<Vote>>(Name)
+                  .Case("barrier0.and", Vote::All)
+                  .Case("barrier0.or", Vote::Any)
+                  .Case("barrier0.popc", Vote::Count)
+                  .Default(std::nullopt);
+  return Kind ? emitBarrier(B.getInt32(0), nullptr, *Kind, Args[0]) : nullptr;
+}
+
 Value *CallLowering::lowerNVVM(StringRef Name, unsigned &NumActiveMasks) {
   constexpr AtomicOrdering Ordering = AtomicOrdering::SequentiallyConsistent;
   switch (Call.getIntrinsicID()) {
-  case Intrinsic::nvvm_barrier0:
-    return emitBarrier(B.getInt32(0));
-  case Intrinsic::nvvm_barrier0_and:
-    return emitBarrier(B.getInt32(0), nullptr, Vote::All, Args[0]);
-  case Intrinsic::nvvm_barrier0_or:
-    return emitBarrier(B.getInt32(0), nullptr, Vote::Any, Args[0]);
-  case Intrinsic::nvvm_barrier0_popc:
-    return emitBarrier(B.getInt32(0), nullptr, Vote::Count, Args[0]);
-  case Intrinsic::nvvm_barrier_n:
-  case Intrinsic::nvvm_bar_sync:
-  case Intrinsic::nvvm_barrier_sync:
-    return emitBarrier(Args[0]);
-  case Intrinsic::nvvm_barrier:
-  case Intrinsic::nvvm_barrier_sync_cnt:
-    return emitBarrier(Args[0], Args[1]);
   case Intrinsic::nvvm_bar_warp_sync:
     return emitVote(Vote::Any, Args[0], B.getFalse());
   case Intrinsic::nvvm_activemask:
@@ -136,22 +140,23 @@ Value *CallLowering::lowerNVVM(StringRef Name, unsigned &NumActiveMasks) {
   case Intrinsic::nvvm_membar_sys:
   case Intrinsic::nvvm_nanosleep: // Like a fence, a sign of a waiting loop.
     return B.CreateFence(Ordering, SyncScope::SingleThread);
-  case Intrinsic::nvvm_atomic_load_inc_32:
-    return B.CreateAtomicRMW(AtomicRMWInst::UIncWrap, Args[0], Args[1], {},
-                             Ordering);
-  case Intrinsic::nvvm_atomic_load_dec_32:
-    return B.CreateAtomicRMW(AtomicRMWInst::UDecWrap, Args[0], Args[1], {},
-                             Ordering);
-  case Intrinsic::nvvm_ldg_global_f:
-  case Intrinsic::nvvm_ldg_global_i:
-  case Intrinsic::nvvm_ldg_global_p:
-    return B.CreateAlignedLoad(Call.getType(), Args[0],
-                               cast<ConstantInt>(Args[1])->getAlignValue());
   case Intrinsic::nvvm_isspacep_shared:
     return B.CreateIsNotNull(callHook(B, "IsShared", B.getInt32Ty(), Args));
   default:
     break;
   }
+  // These go by name, as each release has only some of them.
+  if (Name.starts_with("bar"))
+    return lowerBarrier(Name);
+  if (Name.consume_front("atomic.load."))
+    return B.CreateAtomicRMW(Name.starts_with("inc") ? AtomicRMWInst::UIncWrap
+                                                     : AtomicRMWInst::UDecWrap,
+                             Args[0], Args[1], {}, Ordering);
+  if (Name.starts_with("ldg.global."))
+    return B.CreateAlignedLoad(Call.getType(), Args[0],
+                               cast<ConstantInt>(Args[1])->getAlignValue());
+  if (Name.starts_with("internal.addrspace.wrap."))
+    return B.CreateAddrSpaceCast(Args[0], Call.getType());
   if (Name.consume_front("read.ptx.sreg."))
     return lowerRegister(Name);
   if (Name.consume_front("shfl.sync."))
@@ -178,7 +183,7 @@ Value *CallLowering::lowerGeneric() {
 
 static std::string describe(const CallInst &Call) {
   auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand());
-  return Asm ? "the inline assembly '" + Asm->getAsmString() + "'"
+  return Asm ? "the inline assembly '" + std::string(Asm->getAsmString()) + "'"
              : Call.getCalledOperand()->getName().str();
 }
 

@@ -3,6 +3,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Support/Compat.h"
 #include "retarget/Retarget.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -49,7 +50,8 @@ static Expected<std::unique_ptr<Module>> linkInputs(LLVMContext &Context) {
 static Expected<std::unique_ptr<TargetMachine>> createHostMachine() {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
-  std::string Triple = sys::getProcessTriple(), Problem;
+  slipstream::compat::TargetName Triple(sys::getProcessTriple());
+  std::string Problem;
   const Target *Host = TargetRegistry::lookupTarget(Triple, Problem);
   if (!Host)
     return createStringError(Problem);
@@ -63,6 +65,10 @@ static Expected<std::unique_ptr<TargetMachine>> createHostMachine() {
 
 static Error retarget(Module &M, const TargetMachine &Host) {
   StripDebugInfo(M);
+  // flang leaves further lists of used symbols, under names of their own.
+  for (GlobalVariable &GV : make_early_inc_range(M.globals()))
+    if (GV.getSection() == "llvm.metadata" && GV.use_empty())
+      GV.eraseFromParent();
   unsigned WaveSize = 0;
   if (Triple(M.getTargetTriple()).isAMDGCN()) {
     if (Error E = findWaveSize(M).moveInto(WaveSize))
@@ -83,7 +89,8 @@ static Error retarget(Module &M, const TargetMachine &Host) {
   emitImage(M, *SharedBytes, NumSites, WaveSize);
   // NVPTX lays types out like the host, and x86-64 treats the GPUs' address
   // spaces as flat, so no instruction has to change.
-  M.setTargetTriple(Host.getTargetTriple().str());
+  M.setTargetTriple(
+      slipstream::compat::TargetName(Host.getTargetTriple().str()));
   M.setDataLayout(Host.createDataLayout());
   if (verifyModule(M, &errs()))
     return createStringError("retargeting produced invalid IR");

@@ -14,6 +14,7 @@ from slipsim.program import Program, parse_kernels
 from slipsim.toolchain import NVIDIA_GPU, SimulatorError, Toolchain
 
 _CXX_SUFFIXES = {".C", ".c++", ".cc", ".cpp", ".cxx"}
+_FORTRAN_SUFFIXES = {".F", ".F90", ".f", ".f90"}
 _OBJECT_SUFFIXES = {".a", ".o"}
 # What asking nvlink for its resource report adds to clang's diagnostics.
 _NVLINK_CHATTER = re.compile(r'^(nvlink info| "[^"]*nvlink").*\n', re.MULTILINE)
@@ -35,7 +36,9 @@ def build_program(
     with TemporaryDirectory(prefix="slip-sim-") as directory:
         scratch = Path(directory)
         capture = {"SLIPSIM_CAPTURE_AMDGPU" if is_amd else "SLIPSIM_CAPTURE_NVPTX": directory}
-        log = _run([*_clang_command(toolchain, arguments), "-o", output], **capture)
+        # flang has no --cuda-path.
+        path = os.pathsep.join([str(toolchain.cuda / "bin"), os.environ["PATH"]])
+        log = _run([*_clang_command(toolchain, arguments), "-o", output], PATH=path, **capture)
         captured = sorted(scratch.glob("*.bc"), key=lambda path: int(path.stem))
         if "-c" in arguments:
             if captured:
@@ -78,7 +81,9 @@ def _clang_command(toolchain: Toolchain, arguments: Sequence[str]) -> list[str |
     has_cxx = bool(suffixes & _CXX_SUFFIXES) or "c++" in arguments or "-xc++" in arguments
     # clang++ would compile the C files of a mixed program as C++.
     compiler = "clang++" if has_cxx and ".c" not in suffixes else "clang"
-    command: list[str | Path] = [toolchain.llvm_bin / compiler, *toolchain.compile_flags()]
+    if suffixes & _FORTRAN_SUFFIXES:
+        compiler = "flang"
+    command: list[str | Path] = [toolchain.llvm_bin / compiler, *toolchain.compile_flags(compiler)]
     command += arguments
     # The capture comes after the caller's plugins, so that it sees their work.
     if not _uses_lto(arguments):
@@ -86,7 +91,9 @@ def _clang_command(toolchain: Toolchain, arguments: Sequence[str]) -> list[str |
     if "-c" not in arguments:
         command += toolchain.link_flags()
         command.append(f"-Wl,--offload-opt=-load-pass-plugin={toolchain.capture_plugin}")
-        command += ["-Xoffload-linker-nvptx64-nvidia-cuda", "-Wl,--verbose"]
+        # LLVM 19 hands the option to clang, and not to the linker.
+        verbose = "-Wl,--verbose" if toolchain.llvm_major == 19 else "--verbose"
+        command += ["-Xoffload-linker-nvptx64-nvidia-cuda", verbose]
         if compiler == "clang" and (has_cxx or suffixes & _OBJECT_SUFFIXES):
             command += ["-Wl,--push-state,--as-needed", "-lstdc++", "-lm", "-Wl,--pop-state"]
     return command

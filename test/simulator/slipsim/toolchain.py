@@ -17,8 +17,11 @@ class SimulatorError(Exception):
 
 @dataclass(frozen=True)
 class Toolchain:
+    llvm_major: int
     llvm_bin: Path
     llvm_lib: Path
+    libomp: Path
+    device_runtime: Path
     cuda: Path
     capture_plugin: Path
     retarget: Path
@@ -28,19 +31,23 @@ class Toolchain:
     def load(cls, build_dir: Path) -> Self:
         """Reads what CMake recorded in the project's build directory."""
         paths = json.loads((build_dir / "lib/slipsim/toolchain.json").read_text())
-        return cls(**{name: Path(path) for name, path in paths.items()})
+        major = paths.pop("llvm_major")
+        return cls(major, **{name: Path(path) for name, path in paths.items()})
 
-    def compile_flags(self) -> list[str]:
-        """What stock clang needs to compile a program for sm_90."""
+    def compile_flags(self, compiler: str = "clang") -> list[str]:
+        """What the stock compiler needs to compile a program for sm_90."""
         if not (self.cuda / "bin/ptxas").exists():
             raise SimulatorError(
                 f"{self.cuda} has no bin/ptxas; set SLIPSTREAM_CUDA_PATH to a CUDA 12 prefix"
             )
+        flags = ["-fopenmp", f"--offload-arch={NVIDIA_GPU}"]
+        if compiler == "flang":
+            return [*flags, "-nogpulib"]
         return [
-            "-fopenmp",
-            f"--offload-arch={NVIDIA_GPU}",
+            *flags,
             f"--cuda-path={self.cuda}",
-            f"--libomptarget-nvptx-bc-path={self.llvm_lib}",
+            f"--libomptarget-nvptx-bc-path={self.device_runtime}",
+            f"-isystem{self.libomp}",
         ]
 
     def amdgpu_flags(self, gpu: str) -> list[str]:
@@ -51,4 +58,9 @@ class Toolchain:
 
     def link_flags(self) -> list[str]:
         """What it needs besides to link the program."""
-        return [f"-Wl,-rpath,{self.llvm_lib}"]
+        return [
+            f"-L{self.libomp}",
+            f"-Wl,-rpath,{self.llvm_lib}",
+            "-Xoffload-linker-nvptx64-nvidia-cuda",
+            f"-L{self.device_runtime}",
+        ]
