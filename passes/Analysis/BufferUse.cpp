@@ -19,7 +19,7 @@ using namespace slipstream;
 using Path = BufferUseInfo::Path;
 
 static constexpr int64_t AnyOffset = INT64_MIN, PointerSize = 8;
-static constexpr unsigned MaxPathLength = 6, MaxPathsOfValue = 8,
+static constexpr unsigned MaxPathLength = 4, MaxPathsOfValue = 8,
                           MaxCalleeDepth = 64;
 
 static Path shift(Path Way, std::optional<int64_t> By) {

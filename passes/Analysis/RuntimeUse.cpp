@@ -324,6 +324,8 @@ private:
       Fact.Features |= RuntimeUse::Teams;
     if (Loop.spansThreads())
       Fact.Features |= RuntimeUse::Worksharing;
+    if (Loop.lacksBarrier())
+      Fact.Features |= getFeatures(Routine::Barrier);
     addCallee(*Loop.getBody(), Call);
   }
 

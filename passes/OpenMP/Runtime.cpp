@@ -459,21 +459,21 @@ bool CallbackLoopCall::takesAllOf(const Value &Query) {
   });
 }
 
-static bool onlyReturnsAfter(const Instruction &Start) {
+/// The first return, branch or access beyond the stack that follows \p Start.
+static const Instruction &findNextEvent(const Instruction &Start) {
   SmallPtrSet<const BasicBlock *, 8> Seen;
-  for (const Instruction *I = Start.getNextNode(); !isa<ReturnInst>(I);) {
-    if (I->mayReadOrWriteMemory() && !I->isLifetimeStartOrEnd())
-      return false;
-    if (!I->isTerminator()) {
-      I = I->getNextNode();
-      continue;
+  for (const Instruction *I = Start.getNextNode();; I = I->getNextNode()) {
+    while (I->isTerminator()) {
+      const BasicBlock *Next = I->getParent()->getSingleSuccessor();
+      if (!Next || !isa<BranchInst>(I) || !Seen.insert(Next).second)
+        return *I;
+      I = &Next->front();
     }
-    const BasicBlock *Next = I->getParent()->getSingleSuccessor();
-    if (!Next || !Seen.insert(Next).second)
-      return false;
-    I = &Next->front();
+    const Value *Address = getLoadStorePointerOperand(I);
+    if (I->mayReadOrWriteMemory() && !I->isLifetimeStartOrEnd() &&
+        !(Address && isa<AllocaInst>(getUnderlyingObject(Address))))
+      return *I;
   }
-  return true;
 }
 
 static bool isOnlyARegion(const Function &F) {
@@ -483,6 +483,20 @@ static bool isOnlyARegion(const Function &F) {
            return Call && classifyCall(*Call) == Routine::Parallel &&
                   U.getOperandNo() == ParallelCall::RegionOperand;
          });
+}
+
+static bool endsRegion(const Instruction &I) {
+  return isa<ReturnInst>(findNextEvent(I)) && isOnlyARegion(*I.getFunction());
+}
+
+static constexpr StringLiteral NoBarrierAttribute = "slipstream-no-barrier";
+
+bool CallbackLoopCall::lacksBarrier() const {
+  if (spansTeams() || Call.hasFnAttr(NoBarrierAttribute))
+    return false;
+  const auto *Next = dyn_cast<CallInst>(&findNextEvent(Call));
+  return Next ? classifyCall(*Next) != Routine::ThreadsReduction
+              : !endsRegion(Call);
 }
 
 SmallVector<CallInst *, 2> slipstream::findIdleBarriers(Function &F) {
@@ -502,10 +516,19 @@ SmallVector<CallInst *, 2> slipstream::findIdleBarriers(Function &F) {
         (Kind == Routine::CallbackLoop && CallbackLoopCall(*Call).spansTeams());
   }
   erase_if(Barriers, [&](const CallInst *Barrier) {
-    return !Reduces ||
-           !(IsAroundTeams || (onlyReturnsAfter(*Barrier) && isOnlyARegion(F)));
+    return !Reduces || !(IsAroundTeams || endsRegion(*Barrier));
   });
   return Barriers;
+}
+
+void slipstream::settleBarriers(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call && classifyCall(*Call) == Routine::CallbackLoop &&
+        !CallbackLoopCall(*Call).lacksBarrier())
+      Call->addFnAttr(Attribute::get(F.getContext(), NoBarrierAttribute));
+  for (CallInst *Barrier : findIdleBarriers(F))
+    Barrier->eraseFromParent();
 }
 
 Function *ReductionCall::getHelper(unsigned Index) const {

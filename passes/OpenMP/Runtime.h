@@ -257,6 +257,9 @@ public:
   llvm::Value *getContext() const { return arg(ContextOperand); }
   /// Unsigned.
   llvm::Value *getTripCount() const { return arg(3); }
+  /// flang leaves out the barrier that ends a `do`, with or without `nowait`.
+  /// It is needed unless a reduction or the end of the region comes next.
+  bool lacksBarrier() const;
   /// Whether \p Query only tells such loops the size of their team.
   static bool takesAllOf(const llvm::Value &Query);
 };
@@ -264,6 +267,10 @@ public:
 /// The barriers with which flang ends a reduction, where that ends the region
 /// or stands outside any. They order nothing.
 llvm::SmallVector<llvm::CallInst *, 2> findIdleBarriers(llvm::Function &F);
+
+/// Erases those, and records each loop's lacksBarrier, as neither can be told
+/// once \p F is inlined.
+void settleBarriers(llvm::Function &F);
 
 /// Combines a list of pointers to private copies over the threads of a team,
 /// and returns 1 to the thread whose copies then hold the result.

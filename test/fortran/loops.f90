@@ -1,4 +1,8 @@
 ! Combined loops: bounds, steps, kinds of index, collapse and clauses.
+! CHECK-DAG: kernel 'triad:{{[0-9]+}}' runs without the OpenMP runtime, as a flat loop
+! CHECK-DAG: marked 2 load(s) of kernel 'triad:
+! CHECK-DAG: kernel 'triad:{{[0-9]+}}' is launched with two iterations a thread
+! CHECK-DAG: kernel 'nest:{{[0-9]+}}' is launched with {{.*}} that the host computes
 program loops
   implicit none
   integer :: sizes(6) = [0, 1, 31, 129, 1000, 5003], k

@@ -1,4 +1,6 @@
 ! Reductions of each operator and type, across threads and across teams.
+! CHECK-DAG: kernel 'operators:{{[0-9]+}}' is launched {{.*}} reduces in lasting memory
+! CHECK-DAG: kernel 'shapes:{{[0-9]+}}' is launched with a block for every 128 iterations
 program reductions
   implicit none
   integer :: sizes(5) = [0, 1, 33, 1000, 4099], k

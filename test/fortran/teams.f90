@@ -1,4 +1,6 @@
 ! Teams with sequential code, whose locals flang leaves on the stack.
+! CHECK-DAG: kernel 'row_sums:{{[0-9]+}}' runs {{.*}} with a warp or a block for each team
+! CHECK-DAG: kernel 'no_region:{{[0-9]+}}' runs {{.*}} as a flat loop
 program teams
   implicit none
   integer :: sizes(4) = [0, 1, 37, 300], k

@@ -36,6 +36,7 @@ public:
   void run(const Team &Initial);
 
 private:
+  void prepare(Function &Used);
   void visitCall(CallInst &Call, const Team &T);
   bool shouldInline(const CallInst &Call, Function &Callee,
                     const RuntimeUse &Use, const Team &T);
@@ -75,20 +76,18 @@ private:
 };
 } // namespace
 
-static void eraseIdleBarriers(Function &F) {
-  for (CallInst *Barrier : findIdleBarriers(F))
-    Barrier->eraseFromParent();
-}
-
-/// Clean-up and inlining deal only with those of the entry block.
-static void hoistAllocas(Function &F) {
-  for (AllocaInst *Slot : findLateAllocas(F))
-    Slot->moveBefore(F.getEntryBlock(), F.getEntryBlock().begin());
+/// Comes before \p Used is expanded, inlined or copied.
+void CallExpander::prepare(Function &Used) {
+  if (!Context.Prepared.insert(&Used).second)
+    return;
+  settleBarriers(Used);
+  // Clean-up and inlining deal only with those of the entry block.
+  for (AllocaInst *Slot : findLateAllocas(Used))
+    Slot->moveBefore(Used.getEntryBlock(), Used.getEntryBlock().begin());
 }
 
 void CallExpander::run(const Team &Initial) {
-  eraseIdleBarriers(F);
-  hoistAllocas(F);
+  prepare(F);
   if (Model && Model->SharesStack)
     holdTeamAllocas(F.getEntryBlock());
   for (Instruction &I : instructions(F))
@@ -136,10 +135,8 @@ void CallExpander::visitCall(CallInst &Call, const Team &T) {
   // clang counts an `ordered simd` among the accesses that need no order.
   if (isOrderedRegion(*Callee))
     Call.setMetadata(LLVMContext::MD_access_group, nullptr);
-  if (Use->second.hasAny(RuntimeUse::Teams))
-    eraseIdleBarriers(*Callee);
+  prepare(*Callee);
   if (shouldInline(Call, *Callee, Use->second, T)) {
-    hoistAllocas(*Callee);
     // Inlining puts the callee's allocas first.
     BasicBlock &Entry = F.getEntryBlock();
     Instruction *Anchor = nullptr;
@@ -293,7 +290,7 @@ void CallExpander::expandBarrier(const Team &T) {
 CallInst *CallExpander::createRegionCall(const ParallelCall &Parallel,
                                          const Team &T) {
   Function *Region = Parallel.getRegion();
-  eraseIdleBarriers(*Region);
+  prepare(*Region);
   SmallVector<Value *> Arguments;
   for (const Argument &Parameter : Region->args()) {
     Value *Pointer;
@@ -385,6 +382,7 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
 void CallExpander::expandCallbackLoop(const CallbackLoopCall &Loop,
                                       const Team &T) {
   Value *Count = Loop.getTripCount();
+  bool Waits = Loop.lacksBarrier();
   Type *Ty = Count->getType();
   ScheduleRequest Request;
   Request.Kind = ScheduleKind::Chunked;
@@ -420,6 +418,8 @@ void CallExpander::expandCallbackLoop(const CallbackLoopCall &Loop,
         Worklist.push_back({Body, T});
         B.CreateStore(B.CreateAdd(Index, S.Stride), Counter);
       });
+  if (Waits)
+    expandBarrier(T);
 }
 
 void CallExpander::expandDispatchInit(const DispatchInitCall &Init,

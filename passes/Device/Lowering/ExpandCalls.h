@@ -28,6 +28,7 @@ struct ExpansionContext {
   TeamPassingClones Clones;
   /// Inlined for the last time, and to be erased when the pass ends.
   llvm::SmallVector<llvm::Function *> Emptied;
+  llvm::SmallPtrSet<const llvm::Function *, 16> Prepared;
 };
 
 void expandKernel(const KernelModel &Model, ExpansionContext &Context);

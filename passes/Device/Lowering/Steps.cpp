@@ -55,7 +55,7 @@ struct PrepareLoopPass : PassInfoMixin<PrepareLoopPass> {
 ModuleLowering::ModuleLowering(const GPUTarget &Target,
                                const RuntimeUseAnalysis::Result &Uses,
                                FunctionAnalysisManager &FAM, bool Flatten)
-    : Context{Target, Uses, {}, {}}, FAM(FAM), Flatten(Flatten) {
+    : Context{Target, Uses, {}, {}, {}}, FAM(FAM), Flatten(Flatten) {
   // Brings the front end's stack slots into SSA form, and folds what a step has
   // made constant.
   CleanUp.addPass(SROAPass(SROAOptions::ModifyCFG));
