@@ -12,6 +12,7 @@
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -191,10 +192,9 @@ bool Recognizer::readEnvironment() {
     return false;
   if (Model.Environment.IsConverted)
     Model.Environment.Mode = ExecutionMode::Generic;
-  // clang's generic kernels have a wrapper for each region.
   Model.SharesStack = Model.Environment.Mode == ExecutionMode::Generic &&
                       any_of(Calls[Routine::Parallel], [](CallInst *Call) {
-                        return ParallelCall(*Call).hasNoWrapper();
+                        return ParallelCall(*Call).isFromFlang();
                       });
   return true;
 }
@@ -338,24 +338,32 @@ uint64_t Recognizer::getTeamLocalBytes() const {
   return Bytes;
 }
 
-/// Whether a generic pointer could take the place of \p Address. On AMDGPU one
-/// into the stack has another type and size.
-static bool canBeGeneric(const Value &Address) {
+/// Whether \p Store fills a struct that flang hands to an outlined function.
+static bool isInContext(const StoreInst &Store) {
+  const auto *Field = dyn_cast<GetElementPtrInst>(Store.getPointerOperand());
+  const auto *Ty =
+      Field ? dyn_cast<StructType>(Field->getSourceElementType()) : nullptr;
+  return Ty && Ty->isLiteral() && Field->hasAllConstantIndices() &&
+         isa<AllocaInst>(getUnderlyingObject(Field));
+}
+
+bool slipstream::canBeGeneric(const Value &Address, bool BeforeInlining) {
   return !Address.getType()->getPointerAddressSpace() ||
-         all_of(Address.uses(), [](const Use &U) {
+         all_of(Address.uses(), [&](const Use &U) {
            const auto *I = cast<Instruction>(U.getUser());
            if (isa<GetElementPtrInst>(I))
-             return canBeGeneric(*I);
-           if (const auto *Store = dyn_cast<StoreInst>(I))
-             return Store->getValueOperand() != U;
+             return canBeGeneric(*I, BeforeInlining);
            if (isa<AddrSpaceCastInst>(I))
              return !I->getType()->getPointerAddressSpace();
+           if (const auto *Store = dyn_cast<StoreInst>(I))
+             return Store->getValueOperand() != U ||
+                    (BeforeInlining && isInContext(*Store));
            if (isa<LoadInst>(I) || I->isLifetimeStartOrEnd())
              return true;
-           // flang's `teams` function, which is inlined, reads two thread ids.
+           // flang's `teams` function reads two thread ids.
            const auto *Call = dyn_cast<CallInst>(I);
            const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-           return Callee && Callee->hasLocalLinkage() &&
+           return BeforeInlining && Callee && Callee->hasLocalLinkage() &&
                   U.getOperandNo() < Callee->arg_size() &&
                   all_of(Callee->getArg(U.getOperandNo())->users(),
                          IsaPred<LoadInst>);
@@ -363,13 +371,17 @@ static bool canBeGeneric(const Value &Address) {
 }
 
 std::optional<Obstacle> Recognizer::checkSharedStack() const {
+  // Inlining dissolves the structs in which locals are handed to a region.
+  for (CallInst *Call : Calls.lookup(Routine::Parallel))
+    if (!isInlineViable(*ParallelCall(*Call).getRegion()).isSuccess())
+      return Obstacle{Obstacle::UnfamiliarKernel, Call};
   for (Function *F : Outline) {
     auto Late = findLateAllocas(*F);
     for (const Instruction &I : instructions(*F)) {
       const auto *Slot = dyn_cast<AllocaInst>(&I);
       if (Slot && !Slot->isStaticAlloca() && !is_contained(Late, Slot))
         return Obstacle{Obstacle::VariableSizeLocal, Slot, F->getName()};
-      if (Slot && !canBeGeneric(*Slot))
+      if (Slot && !canBeGeneric(*Slot, /*BeforeInlining=*/true))
         return Obstacle{Obstacle::UnfamiliarKernel, Slot};
     }
   }

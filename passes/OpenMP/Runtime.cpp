@@ -313,10 +313,18 @@ bool RuntimeCallView::hasSignedSuffix() const {
   return !Call.getCalledFunction()->getName().ends_with("u");
 }
 
+/// Only in LLVM 22.
+static constexpr unsigned StrictOperand = 9;
+
+bool ParallelCall::isFromFlang() const {
+  return Call.arg_size() > StrictOperand &&
+         isa<ConstantPointerNull>(arg(WrapperOperand));
+}
+
 bool ParallelCall::isWellFormed() const {
   // A strict num_threads must fail when it cannot be met.
-  constexpr unsigned CaptureCount = 8, Strict = 9;
-  if (Call.arg_size() > Strict && !match(arg(Strict), m_Zero()))
+  constexpr unsigned CaptureCount = 8;
+  if (Call.arg_size() > StrictOperand && !match(arg(StrictOperand), m_Zero()))
     return false;
   const Function *Region = getRegion();
   if (!Region || Region->isVarArg() || !Region->getReturnType()->isVoidTy() ||

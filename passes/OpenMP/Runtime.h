@@ -177,9 +177,8 @@ public:
   /// What a generic kernel's workers are handed: the runtime only passes it on.
   static constexpr unsigned WrapperOperand = 6;
   llvm::Function *getWrapper() const;
-  bool hasNoWrapper() const {
-    return llvm::isa<llvm::ConstantPointerNull>(arg(WrapperOperand));
-  }
+  /// flang has no wrappers. Ask only in a generic kernel, where clang does.
+  bool isFromFlang() const;
   static constexpr unsigned CapturesOperand = 7;
   /// An array with one pointer-sized slot for each capture.
   llvm::Value *getCaptures() const { return arg(CapturesOperand); }

@@ -70,8 +70,8 @@ private:
   SmallVector<std::pair<CallInst *, Team>> Worklist;
   /// Of the outermost regions.
   SmallVector<Value *> Captures;
-  /// The calls that have taken the place of callbacks.
-  SmallPtrSet<const CallInst *, 4> LoopBodies;
+  /// The calls of flang's loop bodies, and of regions that share its stack.
+  SmallPtrSet<const CallInst *, 4> Callbacks;
   DispatchExpander Dispatch{B};
 };
 } // namespace
@@ -154,11 +154,11 @@ void CallExpander::visitCall(CallInst &Call, const Team &T) {
 
 bool CallExpander::shouldInline(const CallInst &Call, Function &Callee,
                                 const RuntimeUse &Use, const Team &T) {
-  bool IsLoopBody = LoopBodies.erase(&Call);
+  bool IsCallback = Callbacks.erase(&Call);
   if (isInOutline(Use, T) || Use.hasAny(RuntimeUse::Teams))
     return true;
-  if (IsLoopBody)
-    return Callee.hasLocalLinkage() && isInlineViable(Callee).isSuccess();
+  if (IsCallback)
+    return isInlineViable(Callee).isSuccess();
   if (!Model || !Call.getCalledFunction())
     return false;
   bool Pays;
@@ -345,6 +345,8 @@ void CallExpander::expandParallel(const ParallelCall &Parallel, const Team &T) {
   Team Inner = {B.getInt32(1), Thread, Size};
   // Queued, so that the runtime call is gone and the region has one use left.
   Worklist.push_back({createRegionCall(Parallel, Inner), Inner});
+  if (Model->SharesStack)
+    Callbacks.insert(Worklist.back().first);
 }
 
 void CallExpander::expandStaticInit(const StaticInitCall &Init,
@@ -414,7 +416,7 @@ void CallExpander::expandCallbackLoop(const CallbackLoopCall &Loop,
         CallInst *Body =
             B.CreateCall(Loop.getBody(), {Index, Loop.getContext()});
         Body->setCallingConv(Loop.getBody()->getCallingConv());
-        LoopBodies.insert(Body);
+        Callbacks.insert(Body);
         Worklist.push_back({Body, T});
         B.CreateStore(B.CreateAdd(Index, S.Stride), Counter);
       });

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/TeamLocals.h"
+#include "Analysis/KernelModel.h"
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/Placeholder.h"
 #include "OpenMP/Runtime.h"
@@ -216,7 +217,8 @@ void slipstream::shareTeamLocals(Function &Kernel) {
   for (CallInst *Holder : findPlaceholders(Kernel, Hold)) {
     auto *Slot = cast<AllocaInst>(Holder->getArgOperand(0));
     erasePlaceholder(*Holder);
-    adopt(*Slot, *Slot->getAllocationSize(Kernel.getDataLayout()));
+    if (canBeGeneric(*Slot, /*BeforeInlining=*/false))
+      adopt(*Slot, *Slot->getAllocationSize(Kernel.getDataLayout()));
   }
   for (CallInst *Local : findPlaceholders(Kernel, TeamLocal)) {
     GlobalVariable *Variable = createSharedVariable(

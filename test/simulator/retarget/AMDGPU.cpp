@@ -108,6 +108,10 @@ Value *slipsim::emitAMDGCN(IRBuilderBase &B, CallInst &Call) {
     return B.CreateTrunc(Ballot(Args[0]), Result);
   case Intrinsic::amdgcn_ds_bpermute:
     return callHook(B, "Permute", Result, Args);
+  case Intrinsic::amdgcn_readlane:
+    if (!Result->isIntegerTy(32))
+      return nullptr;
+    return callHook(B, "Permute", Result, {B.CreateShl(Args[1], 2), Args[0]});
   // ROCm's math library is built on the rest.
   case Intrinsic::amdgcn_rcp:
     return emitMath(B, "rcp", Args, Result);

@@ -90,13 +90,19 @@ def _clang_command(toolchain: Toolchain, arguments: Sequence[str]) -> list[str |
         command.append(f"-fpass-plugin={toolchain.capture_plugin}")
     if "-c" not in arguments:
         command += toolchain.link_flags()
-        command.append(f"-Wl,--offload-opt=-load-pass-plugin={toolchain.capture_plugin}")
-        # LLVM 19 hands the option to clang, and not to the linker.
-        verbose = "-Wl,--verbose" if toolchain.llvm_major == 19 else "--verbose"
-        command += ["-Xoffload-linker-nvptx64-nvidia-cuda", verbose]
+        command += _capture_link_flags(toolchain)
         if compiler == "clang" and (has_cxx or suffixes & _OBJECT_SUFFIXES):
             command += ["-Wl,--push-state,--as-needed", "-lstdc++", "-lm", "-Wl,--pop-state"]
     return command
+
+
+def _capture_link_flags(toolchain: Toolchain) -> list[str]:
+    """Loads the capture into each device link, and has nvlink report each kernel's resources."""
+    load = f"-load-pass-plugin={toolchain.capture_plugin}"
+    nvidia, amd = "-Xoffload-linker-nvptx64-nvidia-cuda", "-Xoffload-linker-amdgcn-amd-amdhsa"
+    if toolchain.llvm_major == 19:
+        return [f"-Wl,--offload-opt={load}", nvidia, "-Wl,--verbose"]
+    return [nvidia, f"--plugin-opt={load}", nvidia, "--verbose", amd, f"-{load}"]
 
 
 def _build_image(
