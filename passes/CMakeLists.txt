@@ -15,6 +15,7 @@ add_library(SlipstreamPasses STATIC
   Analysis/RegionBody.cpp
   Analysis/RuntimeAnswers.cpp
   Analysis/RuntimeUse.cpp
+  Analysis/Selection.cpp
   Analysis/SimdLoop.cpp
   Arguments/AliasScopes.cpp
   Arguments/ArgumentLayout.cpp
@@ -92,6 +93,7 @@ add_library(SlipstreamPasses STATIC
   Host/ReduceTransfers.cpp
   Host/ShapeLaunches.cpp
   Host/Transfers/Courier.cpp
+  Host/Transfers/Describe.cpp
   Host/Transfers/Explain.cpp
   Host/Transfers/Extent.cpp
   Host/Transfers/Launches.cpp
@@ -118,6 +120,9 @@ add_library(SlipstreamPasses STATIC
   OpenMP/State.cpp
   OpenMP/Summary.cpp
   OpenMP/UseSummary.cpp
+  Report/Notes.cpp
+  Report/Records.cpp
+  Report/Report.cpp
   Support/Formula.cpp
   Support/HelperBuilder.cpp
   Support/Parameters.cpp

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "GeneralPath.h"
+#include "Analysis/Selection.h"
 #include "Device/General/ConvertSPMD.h"
 #include "Device/General/DealChunks.h"
 #include "Device/General/Deglobalize.h"
@@ -67,7 +68,7 @@ static void simplifyKernels(Module &M, ModuleAnalysisManager &MAM) {
   Passes.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
   Passes.addPass(SimplifyCFGPass());
   for (Function *Kernel : getKernels(M))
-    if (!isLowered(*Kernel))
+    if (!isLowered(*Kernel) && !isSkipped(*Kernel))
       Passes.run(*Kernel, FAM);
 }
 

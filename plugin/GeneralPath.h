@@ -38,6 +38,8 @@ struct GeneralPathPass : PassWithOptions<GeneralPathPass, GeneralPathOptions> {
   using PassWithOptions::PassWithOptions;
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
+  /// Like a pass manager: it is the passes inside that may be skipped.
+  static bool isRequired() { return true; }
 };
 
 } // namespace slipstream

@@ -30,10 +30,25 @@
 #include "Host/ShapeLaunches.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Queries.h"
+#include "Report/Records.h"
+#include "Report/Report.h"
 #include "Target/GPUTarget.h"
 
 using namespace llvm;
 using namespace slipstream;
+
+std::vector<bool *> PipelineOptions::getOptimizations() {
+  return {
+      &LowerKernels,         &General.Internalize,    &General.ResolveCalls,
+      &General.Deglobalize,  &General.ConvertSPMD,    &General.StateMachines,
+      &General.Fold,         &General.RemoveBarriers, &General.InlineDevice,
+      &CarryDivisions,       &SmallLaunches,          &PackArguments,
+      &PackLaunches,         &ShapeLaunches,          &GlobalPointers,
+      &PromoteAccumulators,  &ReadOnlyLoads,          &LoadArguments,
+      &ParamArguments,       &AnnotateRuntime,        &ForwardICVs,
+      &MergeQueries,         &DeleteRegions,          &MergeRegions,
+      &Transfers.NarrowMaps, &Transfers.KeepData,     &HideLatency};
+}
 
 ParameterTable PipelineOptions::parameters() {
   ParameterTable Table = {
@@ -57,6 +72,8 @@ ParameterTable PipelineOptions::parameters() {
         "run slip-pack-arguments"},
        {"pack-launches", Parameter::Flag{&PackLaunches},
         "run slip-pack-launches"},
+       {"shape-launches", Parameter::Flag{&ShapeLaunches},
+        "run slip-shape-launches"},
        {"shield-calls", Parameter::Flag{&ShieldCalls}, "run slip-shield-calls"},
        {"global-pointers", Parameter::Flag{&GlobalPointers},
         "run slip-global-pointers"},
@@ -87,9 +104,15 @@ ParameterTable PipelineOptions::parameters() {
   Table.push_back(
       {"hide-latency", Parameter::Flag{&HideLatency}, "run slip-hide-latency"});
   Table.append(Latency.parameters());
-  Table.append({{"upstream", Parameter::Flag{&Upstream},
-                 "let a default pipeline run openmp-opt too"},
-                {"help", Parameter::Flag{&Help}, "print this list"}});
+  Table.append(
+      {{"report", Parameter::Flag{&Report}, "print a line for each kernel"},
+       {"link-records", Parameter::Flag{&LinkRecords},
+        "write the device link's remarks to slipstream-link-*.opt.yaml"},
+       {"none", Parameter::Clear{getOptimizations()},
+        "turn off every optimization, so that later parameters can pick some"},
+       {"upstream", Parameter::Flag{&Upstream},
+        "let a default pipeline run openmp-opt too"},
+       {"help", Parameter::Flag{&Help}, "print this list"}});
   return Table;
 }
 
@@ -175,7 +198,7 @@ void PipelineOptions::dropLaterPasses() {
        {&GeneralPath, &SmallLaunches, &PackArguments, &ShieldCalls,
         &GlobalPointers, &PromoteAccumulators, &ReadOnlyLoads, &AnnotateRuntime,
         &ForwardICVs, &MergeQueries, &DeleteRegions, &MergeRegions,
-        &ReducesTransfers, &HideLatency})
+        &ReducesTransfers, &HideLatency, &FinishesReport})
     *Runs = false;
 }
 
@@ -199,10 +222,27 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
 
   MAM.getResult<IterationLimit>(M).Value = Options.MaxIterations;
   ModulePassManager Passes;
+  // The host's link has nothing to add to what its compiles have said.
+  bool Reports = (Options.Report || isReportRequested(M)) &&
+                 (!Options.General.Linked || isDeviceModule(M));
+  auto Run = [&] {
+    if (Reports && Options.FinishesReport)
+      Passes.addPass(
+          FinishReportPass({/*Defer=*/false, Options.General.Linked}));
+    if (!Options.LinkRecords || !Options.General.Linked || !isDeviceModule(M))
+      return Passes.run(M, MAM);
+    PreservedAnalyses Preserved;
+    recordLink(M, [&] { Preserved = Passes.run(M, MAM); });
+    return Preserved;
+  };
+  if (Reports)
+    Passes.addPass(StartReportPass());
+  if (!Options.Lowering.Selection.includesAll() || Options.General.Linked)
+    Passes.addPass(SelectKernelsPass(Options.Lowering.Selection));
   if (Options.Lowering.Summary && Options.Transfers.doesAnything())
     Passes.addPass(DescribeBuffersPass());
   if (!isDeviceModule(M)) {
-    if (Options.Lowering.Summary)
+    if (Options.Lowering.Summary && Options.ShapeLaunches)
       Passes.addPass(ShapeLaunchesPass());
     if (Options.Lowering.Summary && Options.PackLaunches)
       Passes.addPass(PackLaunchesPass());
@@ -217,7 +257,7 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
       Options.addMemoryPasses(Passes);
       Options.addArgumentPasses(Passes);
     }
-    return Passes.run(M, MAM);
+    return Run();
   }
   if (Options.General.Linked && !Options.Upstream)
     Passes.addPass(UnpinRegionsPass());
@@ -229,5 +269,5 @@ PreservedAnalyses SlipstreamPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Passes.addPass(createModuleToFunctionPassAdaptor(CarryDivisionsPass()));
   Options.addMemoryPasses(Passes);
   Options.addArgumentPasses(Passes);
-  return Passes.run(M, MAM);
+  return Run();
 }

@@ -35,6 +35,7 @@ struct PipelineOptions {
   bool SmallLaunches = true;
   bool PackArguments = true;
   bool PackLaunches = true;
+  bool ShapeLaunches = true;
   bool ShieldCalls = true;
   bool GlobalPointers = true;
   bool PromoteAccumulators = true;
@@ -54,10 +55,16 @@ struct PipelineOptions {
   bool ReducesTransfers = true;
   bool HideLatency = false;
   HideLatencyOptions Latency;
+  bool Report = false;
+  /// Not a parameter: whether a report ends at this point.
+  bool FinishesReport = true;
+  bool LinkRecords = false;
   bool Upstream = false;
   bool Help = false;
 
   ParameterTable parameters();
+  /// The flags of the passes that no program needs in order to be right.
+  std::vector<bool *> getOptimizations();
   void addGeneralPath(llvm::ModulePassManager &Passes) const;
   /// Adds the passes on memory accesses that the flags and the level ask for.
   void addMemoryPasses(llvm::ModulePassManager &Passes) const;
@@ -83,6 +90,8 @@ struct SlipstreamPass : PassWithOptions<SlipstreamPass, PipelineOptions> {
   using PassWithOptions::PassWithOptions;
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
+  /// Like a pass manager: it is the passes inside that may be skipped.
+  static bool isRequired() { return true; }
 };
 
 } // namespace slipstream

@@ -46,6 +46,8 @@
 #include "Host/MergeQueries.h"
 #include "Host/MergeRegions.h"
 #include "Host/ShapeLaunches.h"
+#include "Report/Records.h"
+#include "Report/Report.h"
 #include "Upstream.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -250,6 +252,11 @@ void slipstream::registerSlipstream(PassBuilder &PB,
 
   replaceUpstream(PB, Defaults, Veto);
   registerArgumentPasses(PB, Defaults);
+  PB.registerOptimizerLastEPCallback(
+      [&Defaults](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+        if (getOptions(Defaults, Level).Level != OptimizationLevel::O0)
+          Passes.addPass(SaveRecordsPass());
+      });
   // The start of a compile and of a link are the two places where the runtime's
   // calls still show the program's structure: neither has inlined them yet.
   PB.registerPipelineStartEPCallback(
@@ -277,5 +284,8 @@ void slipstream::registerSlipstream(PassBuilder &PB,
         PipelineOptions Options = getOptions(Defaults, Level);
         Options.addMemoryPasses(Passes);
         Options.addRegionPasses(Passes);
+        // Whether a remark's filter asks for one shows only when passes run.
+        if (Options.Level != OptimizationLevel::O0)
+          Passes.addPass(FinishReportPass({/*Defer=*/true}));
       });
 }

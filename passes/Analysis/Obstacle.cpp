@@ -6,7 +6,10 @@
 
 #include "Analysis/Obstacle.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace slipstream;
@@ -27,6 +30,14 @@ StringRef Obstacle::getId() const { return Wordings[Why].Id; }
 std::string Obstacle::getReason() const {
   auto [Before, After] = Wordings[Why].Reason.split("{0}");
   return (Before + demangle(Subject) + After).str();
+}
+
+std::string Obstacle::getReasonWithLine() const {
+  const DILocation *Place = Where ? Where->getDebugLoc().get() : nullptr;
+  if (!Place || !Place->getLine())
+    return getReason();
+  return formatv("{0} ({1}:{2})", getReason(),
+                 sys::path::filename(Place->getFilename()), Place->getLine());
 }
 
 StringRef Obstacle::getCure() const { return Wordings[Why].Cure; }

@@ -28,6 +28,8 @@ struct Obstacle {
   llvm::StringRef getId() const;
   llvm::DiagnosticLocation getLocation(const llvm::Function &Kernel) const;
   std::string getReason() const;
+  /// For a text that stands at the kernel, and not at the obstacle.
+  std::string getReasonWithLine() const;
   /// What the user can change.
   llvm::StringRef getCure() const;
 };

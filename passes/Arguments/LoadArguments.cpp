@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments/LoadArguments.h"
+#include "Analysis/Selection.h"
 #include "Arguments/AliasScopes.h"
 #include "Arguments/ArgumentLayout.h"
 #include "Arguments/DirectReads.h"
@@ -166,7 +167,7 @@ static bool needsLoad(Argument &Parameter) {
 PreservedAnalyses LoadArgumentsPass::run(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
   for (Function *Kernel : getGPUKernels(M)) {
-    if (!amdgpu::isKernel(*Kernel))
+    if (!amdgpu::isKernel(*Kernel) || isSkipped(*Kernel))
       continue;
     SmallVector<Argument *> Parameters(
         make_pointer_range(make_filter_range(Kernel->args(), needsLoad)));

@@ -6,10 +6,12 @@
 
 #include "Arguments/PackLaunches.h"
 #include "Analysis/PointerUses.h"
+#include "Analysis/Selection.h"
 #include "Arguments/Packing/Unmapped.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/ScratchPool.h"
 #include "OpenMP/Summary.h"
+#include "Report/Notes.h"
 #include "Support/Remarks.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -260,6 +262,9 @@ void LaunchPacker::pack() {
 }
 
 void LaunchPacker::remark() const {
+  if (any_of(Residences, [](Residence R) { return R != Residence::AsMapped; }))
+    addNote(*Site.getCall().getModule(), Site.getKernelSymbol(),
+            Topic::Reduction, "its reduction's results come back in one copy");
   OptimizationRemarkEmitter(Site.getCall().getFunction(), nullptr).emit([&] {
     size_t Computed = count_if(Contract.Values, [&](uint64_t Index) {
       return Contract.Steps[Index].Operation != Step::Input;
@@ -305,7 +310,8 @@ PreservedAnalyses PackLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
   std::vector<LaunchPacker> Packers;
   for (auto [Site, Slots] : zip(Sites, Launches)) {
     auto Found = Summary.find(Site.getKernelSymbol());
-    if (Found == Summary.end() || Site.getCall().getFunction()->hasOptNone())
+    if (Found == Summary.end() || isSkipped(Site.getCall()) ||
+        Site.getCall().getFunction()->hasOptNone())
       continue;
     StringRef Refusal;
     for (const Signature &Contract : Found->second.Signatures) {

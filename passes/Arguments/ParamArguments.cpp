@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments/ParamArguments.h"
+#include "Analysis/Selection.h"
 #include "Arguments/DirectReads.h"
 #include "OpenMP/Kernel.h"
 #include "Support/Compat.h"
@@ -172,6 +173,8 @@ PreservedAnalyses ParamArgumentsPass::run(Module &M, ModuleAnalysisManager &) {
   SmallPtrSet<Function *, 16> Kernels(List.begin(), List.end());
   bool Changed = false;
   for (Function &F : M) {
+    if (isSkipped(F))
+      continue;
     bool IsKernel = Kernels.contains(&F);
     // A link may yet take the address of a function that is no kernel.
     if (IsKernel ? isCalled(F)

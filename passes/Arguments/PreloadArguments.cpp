@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments/PreloadArguments.h"
+#include "Analysis/Selection.h"
 #include "Arguments/ArgumentLayout.h"
 #include "OpenMP/Kernel.h"
 #include "Support/Compat.h"
@@ -138,7 +139,7 @@ PreservedAnalyses PreloadArgumentsPass::run(Module &M,
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   bool Changed = false;
   for (Function *Kernel : getGPUKernels(M))
-    if (amdgpu::isKernel(*Kernel))
+    if (amdgpu::isKernel(*Kernel) && !isSkipped(*Kernel))
       Changed |= preload(Kernel, Options.Count, FAM);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

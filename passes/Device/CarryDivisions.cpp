@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/CarryDivisions.h"
+#include "Analysis/Selection.h"
 #include "OpenMP/Kernel.h"
 #include "Support/Remarks.h"
 #include "llvm/ADT/SetVector.h"
@@ -330,7 +331,7 @@ static SmallVector<BinaryOperator *> findWideDivisions(Loop &L, LoopInfo &LI) {
 
 PreservedAnalyses CarryDivisionsPass::run(Function &F,
                                           FunctionAnalysisManager &FAM) {
-  if (!isLowered(F) || F.hasOptNone())
+  if (!isLowered(F) || isOffLimits(F))
     return PreservedAnalyses::all();
   auto &LI = FAM.getResult<LoopAnalysis>(F);
   auto &Remarks = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);

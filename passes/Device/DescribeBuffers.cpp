@@ -6,6 +6,7 @@
 
 #include "Device/DescribeBuffers.h"
 #include "Analysis/BufferUse.h"
+#include "Analysis/Selection.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Outlined.h"
 
@@ -21,7 +22,7 @@ PreservedAnalyses DescribeBuffersPass::run(Module &M,
   BufferUseInfo Info;
   UseSummary Summary;
   for (Function *Kernel : Kernels) {
-    if (Kernel->hasOptNone() || isLowered(*Kernel))
+    if (isOffLimits(*Kernel) || isLowered(*Kernel))
       continue;
     KernelUses Uses = Info.describe(*Kernel, FAM);
     if (any_of(Uses, [](auto &Use) {

@@ -6,6 +6,7 @@
 
 #include "Device/GlobalPointers.h"
 #include "Analysis/PointerUses.h"
+#include "Analysis/Selection.h"
 #include "OpenMP/Kernel.h"
 #include "Support/Remarks.h"
 #include "Target/GPUTarget.h"
@@ -241,10 +242,11 @@ PreservedAnalyses GlobalPointersPass::run(Module &M,
   const GPUTarget *Target = GPUTarget::get(M);
   SmallVector<Function *> Kernels = getKernels(M);
   erase_if(Kernels,
-           [](Function *F) { return !isLowered(*F) || F->hasOptNone(); });
+           [](Function *F) { return !isLowered(*F) || isOffLimits(*F); });
   // A caller could pass any address.
-  copy_if(getGPUKernels(M), std::back_inserter(Kernels),
-          [](Function *F) { return !isKernel(*F) && !isCalled(*F); });
+  copy_if(getGPUKernels(M), std::back_inserter(Kernels), [](Function *F) {
+    return !isKernel(*F) && !isCalled(*F) && !isSkipped(*F);
+  });
   if (!Target || Kernels.empty())
     return PreservedAnalyses::all();
 

@@ -12,8 +12,8 @@
 #include "Device/Lowering/Steps.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
+#include "Report/Notes.h"
 #include "Support/Remarks.h"
-#include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
 using namespace slipstream;
@@ -21,7 +21,7 @@ using namespace slipstream;
 #define DEBUG_TYPE "slip-lower-kernels"
 
 ParameterTable LowerKernelsOptions::parameters() {
-  return {
+  ParameterTable Table = {
       {"flatten", Parameter::Flag{&Flatten},
        "make one loop of a construct's loops over chunks and iterations"},
       {"warp-teams", Parameter::Flag{&WarpTeams},
@@ -29,28 +29,15 @@ ParameterTable LowerKernelsOptions::parameters() {
       {"simd", Parameter::Flag{&Simd}, "run simd loops on idle threads"},
       {"summary", Parameter::Flag{&Summary},
        "tell the host how to launch kernels, and add those that it needs"},
-      createStackLimit(StackLimit),
-      {"kernel", Parameter::Patterns{&Include},
-       "lower only kernels that match: function, function:line or symbol"},
-      {"skip", Parameter::Patterns{&Skip}, "leave kernels that match alone"}};
-}
-
-static bool matchesAny(const Function &Kernel, ArrayRef<std::string> Patterns) {
-  if (Patterns.empty())
-    return false;
-  std::string Name = getSourceName(Kernel.getName());
-  return any_of(Patterns, [&](StringRef Text) {
-    GlobPattern Pattern = cantFail(GlobPattern::create(Text));
-    return Pattern.match(Name) || Pattern.match(Kernel.getName()) ||
-           Pattern.match(StringRef(Name).rsplit(':').first);
-  });
+      createStackLimit(StackLimit)};
+  Table.append(Selection.parameters());
+  return Table;
 }
 
 static std::variant<KernelModel, Obstacle>
 decide(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
        const LowerKernelsOptions &Options, bool MayWiden) {
-  if (matchesAny(Kernel, Options.Skip) ||
-      (!Options.Include.empty() && !matchesAny(Kernel, Options.Include)))
+  if (isSkipped(Kernel) || !Options.Selection.includes(Kernel.getName()))
     return Obstacle{Obstacle::NotSelected};
   auto Result = recognizeKernel(Kernel, Uses, MayWiden);
   auto *Model = std::get_if<KernelModel>(&Result);
@@ -77,6 +64,8 @@ static bool isFreeOfRuntime(const Function &Kernel,
 }
 
 static void remarkRefusal(Function &Kernel, const Obstacle &Blocker) {
+  addNote(*Kernel.getParent(), Kernel.getName(), Topic::Refusal,
+          "because " + Blocker.getReasonWithLine());
   OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
     return OptimizationRemarkMissed(DEBUG_TYPE, Blocker.getId(),
                                     Blocker.getLocation(Kernel),
@@ -108,7 +97,8 @@ static void remarkSimd(Function &Kernel, const SimdOutcome &Outcome) {
   }
 }
 
-static void remarkLowered(const LoweredKernel &Lowered) {
+/// \p Symbol is that of the original kernel.
+static void remarkLowered(StringRef Symbol, const LoweredKernel &Lowered) {
   const KernelModel &Model = Lowered.Model;
   LoopForm Form = Lowered.Form;
   Function &Kernel = *Model.Kernel;
@@ -134,6 +124,18 @@ static void remarkLowered(const LoweredKernel &Lowered) {
            << "]";
   });
   remarkSimd(Kernel, Lowered.Simd);
+
+  auto Note = [&](Topic On, const Twine &Text) {
+    addNote(*Kernel.getParent(), Symbol, On, Text);
+  };
+  Note(Topic::Mapping, Detail.empty() ? "runs on every thread"
+                                      : "runs" + Detail.substr(1).str());
+  Note(Topic::Runtime, "no runtime");
+  Note(Topic::Refusal, "");
+  for (const SimdOutcome::Loop &L : Lowered.Simd.Loops)
+    if (!L.Refusal.empty())
+      Note(Topic::Simd,
+           "a simd loop runs on one thread because " + Twine(L.Refusal));
 }
 
 /// Comes first, because NVPTX in LLVM 19 caches a kernel's bounds once a pass
@@ -210,7 +212,7 @@ PreservedAnalyses LowerKernelsPass::run(Module &M, ModuleAnalysisManager &MAM) {
     auto Wide = WideModels.find(Model.Kernel);
     LoweredKernel Lowered = lowerEntries(
         Lowering, Model, Wide == WideModels.end() ? Model : Wide->second);
-    remarkLowered(Lowered);
+    remarkLowered(Model.Kernel->getName(), Lowered);
     if (!Options.Summary)
       continue;
     if (Lowered.Form == LoopForm::Flat && hasFreeLoop(Lowered.Model))

@@ -31,6 +31,7 @@
 #ifndef SLIPSTREAM_DEVICE_LOWERKERNELS_H
 #define SLIPSTREAM_DEVICE_LOWERKERNELS_H
 
+#include "Analysis/Selection.h"
 #include "Device/Lowering/Limits.h"
 #include "llvm/IR/PassManager.h"
 
@@ -42,7 +43,7 @@ struct LowerKernelsOptions {
   bool Simd = true;
   bool Summary = true;
   unsigned StackLimit = DefaultStackLimit;
-  std::vector<std::string> Include, Skip;
+  KernelSelection Selection;
 
   ParameterTable parameters();
 };

@@ -24,6 +24,8 @@ namespace slipstream {
 
 struct MoveConstantLocalsPass : llvm::PassInfoMixin<MoveConstantLocalsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  /// It is no optimization, but keeps programs right.
+  static bool isRequired() { return true; }
 };
 
 } // namespace slipstream

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/PromoteAccumulators.h"
+#include "Analysis/Selection.h"
 #include "Device/Memory/OverlapCheck.h"
 #include "OpenMP/Kernel.h"
 #include "Support/Remarks.h"
@@ -127,7 +128,7 @@ OptimizationRemark LoopPromoter::describe() const {
 
 PreservedAnalyses PromoteAccumulatorsPass::run(Function &F,
                                                FunctionAnalysisManager &FAM) {
-  if (!isLowered(F) || F.hasOptNone())
+  if (!isLowered(F) || isOffLimits(F))
     return PreservedAnalyses::all();
   auto &Remarks = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
   SmallVector<AllocaInst *> Slots;

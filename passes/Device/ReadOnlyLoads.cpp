@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/ReadOnlyLoads.h"
+#include "Analysis/Selection.h"
 #include "Device/Memory/OverlapCheck.h"
 #include "OpenMP/Kernel.h"
 #include "Support/Remarks.h"
@@ -283,7 +284,7 @@ static bool hoistLoads(Loop &L, Function &F, FunctionAnalysisManager &FAM) {
 
 PreservedAnalyses ReadOnlyLoadsPass::run(Function &F,
                                          FunctionAnalysisManager &FAM) {
-  if (!isLowered(F) || F.hasOptNone())
+  if (!isLowered(F) || isOffLimits(F))
     return PreservedAnalyses::all();
   // A helper does not see all that its launch writes.
   bool Changed = isKernel(F) && markLoads(F, FAM);

@@ -30,6 +30,8 @@ class ShieldCallsPass : public llvm::PassInfoMixin<ShieldCallsPass> {
 public:
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
+  /// It is no optimization, but keeps programs right.
+  static bool isRequired() { return true; }
 };
 
 } // namespace slipstream

@@ -9,6 +9,7 @@
 #include "Host/Transfers/Rewrite.h"
 #include "OpenMP/Launch.h"
 #include "OpenMP/Queries.h"
+#include "Report/Notes.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -54,7 +55,12 @@ PreservedAnalyses ReduceTransfersPass::run(Module &M,
       Owners[F] = Plans.plan(*F, Role::Owner);
 
   if (TransferExplainer::isWanted(M)) {
-    TransferExplainer Explainer(Plans, FAM);
+    std::optional<TransferNotes> Notes;
+    TransferExplainer Explainer(Plans, FAM,
+                                takesNotes(M) ? &Notes.emplace(M) : nullptr);
+    for (Function *F : Launchers)
+      for (const Launch *L : getLaunches(*F, Index))
+        Explainer.noteLaunch(*L, Options);
     if (!Damage.empty() && !Launchers.empty())
       Explainer.explainUnreadable(*Launchers.front(), Damage);
     for (const LaunchSite &Site : Index.getSkipped())
@@ -66,8 +72,11 @@ PreservedAnalyses ReduceTransfersPass::run(Module &M,
       if (auto *Found = Owners.find(F); Found != Owners.end()) {
         Explainer.explainResidents(Found->second);
         Explainer.explainLoops(*F, Found->second);
+        Explainer.noteResidents(*F, Found->second);
       }
     }
+    if (Notes)
+      Notes->finish();
   }
 
   Narrower Maps(M, Index.getCensus(), Plans.getLibrary(), Options.NarrowMaps);

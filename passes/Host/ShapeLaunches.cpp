@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/ShapeLaunches.h"
+#include "Analysis/Selection.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Maps.h"
 #include "OpenMP/Summary.h"
@@ -105,6 +106,7 @@ PreservedAnalyses ShapeLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
   std::vector<LaunchSite> Sites = LaunchSite::collect(M);
   erase_if(Sites, [](const LaunchSite &Site) {
     return Site.getCall().getFunction()->hasOptNone() ||
+           isSkipped(Site.getCall()) ||
            Site.getCall().hasFnAttr(ShapedAttribute);
   });
   if (Sites.empty())

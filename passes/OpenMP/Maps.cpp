@@ -371,10 +371,10 @@ StringRef slipstream::getHostConstructName(const CallBase &Call) {
       .Default("");
 }
 
-DebugLoc slipstream::getConstructPlace(const CallBase &Call) {
+std::optional<SourcePlace>
+slipstream::readConstructPlace(const CallBase &Call) {
   constexpr int64_t SourceOffset = 16;
-  DISubprogram *Scope = Call.getFunction()->getSubprogram();
-  if (!Scope || getHostConstructName(Call).empty() || Call.arg_empty())
+  if (getHostConstructName(Call).empty() || Call.arg_empty())
     return {};
   LLVMContext &Context = Call.getContext();
   Value *Source = Contents(Call.getArgOperand(0))
@@ -388,7 +388,20 @@ DebugLoc slipstream::getConstructPlace(const CallBase &Call) {
   if (Parts.size() < 5 || Parts[3].getAsInteger(10, Line) ||
       Parts[4].getAsInteger(10, Column) || !Line)
     return {};
-  DIFile *File = DIFile::get(Context, Parts[1], Scope->getDirectory());
-  return DILocation::get(Context, Line, Column,
+  return SourcePlace{Parts[1], Line, Column};
+}
+
+DebugLoc slipstream::getConstructPlace(const CallBase &Call) {
+  DISubprogram *Scope = Call.getFunction()->getSubprogram();
+  std::optional<SourcePlace> Place = readConstructPlace(Call);
+  if (!Scope || !Place)
+    return {};
+  LLVMContext &Context = Call.getContext();
+  // Spelled as in debug information, so that opt-viewer sees one file.
+  StringRef Name = Place->File;
+  if (!Scope->getDirectory().empty())
+    Name.consume_front((Scope->getDirectory() + "/").str());
+  DIFile *File = DIFile::get(Context, Name, Scope->getDirectory());
+  return DILocation::get(Context, Place->Line, Place->Column,
                          DILexicalBlockFile::get(Context, Scope, File, 0));
 }

@@ -148,7 +148,15 @@ bool isTimerQuery(const llvm::CallBase &Call);
 
 /// In the source's terms, the construct that \p Call starts, if any.
 llvm::StringRef getHostConstructName(const llvm::CallBase &Call);
-/// Where that stands. Such a call often has no debug location of its own.
+
+struct SourcePlace {
+  llvm::StringRef File;
+  unsigned Line = 0, Column = 0;
+};
+
+/// Where that stands, if the front end has told the runtime.
+std::optional<SourcePlace> readConstructPlace(const llvm::CallBase &Call);
+/// The same, for a remark. Such a call often has no debug location of its own.
 llvm::DebugLoc getConstructPlace(const llvm::CallBase &Call);
 
 } // namespace slipstream

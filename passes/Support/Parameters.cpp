@@ -50,6 +50,7 @@ static std::string getSyntax(const Parameter &P) {
             return formatv("{0}={1}..{2}", P.Name, N.Min, N.Max).str();
           },
           [&](Parameter::Patterns) { return (P.Name + "=PATTERN").str(); },
+          [&](const Parameter::Clear &) { return P.Name.str(); },
           [&](Parameter::Level) {
             return join(
                 map_range(Levels, [](const NamedLevel &L) { return L.Name; }),
@@ -101,6 +102,11 @@ static Error assign(const Parameter &P, const Word &W) {
                           List.Value->push_back(W.Value.str());
                           return checkPattern(W.Value);
                         },
+                        [&](const Parameter::Clear &C) {
+                          for (bool *Flag : C.Flags)
+                            *Flag = false;
+                          return RejectValue();
+                        },
                         [&](Parameter::Level L) {
                           *L.Value = *findLevel(W.Key)->Level;
                           return RejectValue();
@@ -141,6 +147,7 @@ static SmallVector<std::string> getWords(const Parameter &P) {
                    for (const std::string &Pattern : *List.Value)
                      Words.push_back((P.Name + "=" + Pattern).str());
                  },
+                 [](const Parameter::Clear &) {},
                  [&](Parameter::Level L) {
                    for (const NamedLevel &Named : Levels)
                      if (*L.Value == *Named.Level)

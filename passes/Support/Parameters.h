@@ -45,9 +45,13 @@ struct Parameter {
   struct Level {
     std::optional<llvm::OptimizationLevel> *Value;
   };
+  /// `name`, which turns off other parameters' flags.
+  struct Clear {
+    std::vector<bool *> Flags;
+  };
 
   llvm::StringRef Name;
-  std::variant<Flag, Number, Patterns, Level> Field;
+  std::variant<Flag, Number, Patterns, Level, Clear> Field;
   llvm::StringRef Help;
 };
 

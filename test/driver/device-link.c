@@ -10,8 +10,18 @@
 // RUN: %{link} -Wl,--offload-opt=-slipstream=skip=main 2>&1 | FileCheck %s -DID=NotSelected
 // CHECK: kernel 'main:{{[0-9]+}}' {{.*}}[[ID]]]
 
+// The link reports the kernels that it is left with, and can keep records.
+// RUN: rm -rf %t.dir && mkdir %t.dir && cd %t.dir
+// RUN: %{link} '-Wl,--offload-opt=-slipstream=report;link-records' 2>&1 | FileCheck %s --check-prefix=REPORT
+// REPORT: kernel 'main:{{[0-9]+}}' in the link: runs as a flat loop; no runtime
+// RUN: grep -E 'Name: +LoweredFlat' slipstream-link-gfx90a.opt.yaml
+
 // RUN: not %{link} -Wl,--offload-opt=-slipstream=flaten 2>&1 | FileCheck %s --check-prefix=BAD
 // BAD: unknown parameter 'flaten'; valid
+
+// A kernel that its compile leaves out stays so.
+// RUN: %{clang} -c %s -o %t.main.o -fpass-plugin=%plugin -fplugin=%plugin -Xclang=-mllvm -Xclang=-slipstream=skip=main
+// RUN: %{link} 2>&1 | FileCheck %s -DID=NotSelected
 
 int far(int X);
 #pragma omp declare target(far)

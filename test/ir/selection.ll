@@ -14,8 +14,11 @@
 ; COPY20: 'copy:20' runs without the OpenMP runtime [Lowered]
 ; SCALE: 'ns::scale:30' runs without the OpenMP runtime [Lowered]
 
-; RUN: %unchanged(slipstream<kernel=cop>) && FileCheck %s --check-prefix=NONE < %t.remarks
+; RUN: %unchanged(slip-lower-kernels<kernel=cop>) && FileCheck %s --check-prefix=NONE < %t.remarks
 ; NONE-COUNT-3: because the 'kernel' or 'skip' parameter leaves it out; change that parameter [NotSelected]
+
+; The pipeline leaves only a mark, which holds for later runs.
+; RUN: %opt -passes='slipstream<kernel=cop>,slipstream' -S %t.ll | sed 's/ "slipstream-skipped"//' | diff %t.before -
 
 define void @__omp_offloading_fe_2a_copy_l10() "kernel" {
   call i32 @__kmpc_target_init(ptr @spmd, ptr null)

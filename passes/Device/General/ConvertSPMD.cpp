@@ -7,12 +7,14 @@
 #include "Device/General/ConvertSPMD.h"
 #include "Analysis/HeapToStack.h"
 #include "Analysis/RuntimeAnswers.h"
+#include "Analysis/Selection.h"
 #include "Device/General/Captures.h"
 #include "Device/General/Outline.h"
 #include "Device/General/SharedBudget.h"
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/Leader.h"
 #include "Device/Lowering/TeamLocals.h"
+#include "Report/Notes.h"
 #include "Support/Remarks.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -70,7 +72,7 @@ void Conversion::cleanUp() {
   FunctionPassManager Passes;
   Passes.addPass(SROAPass(SROAOptions::PreserveCFG));
   Passes.addPass(EarlyCSEPass());
-  Passes.run(Kernel, FAM);
+  runSteps(Passes, Kernel, FAM);
 }
 
 void Conversion::inlineOutline(const KernelInfo &Info,
@@ -293,6 +295,10 @@ static void leaveToFirstThread(const KernelInfo &Info) {
 }
 
 static void remark(Function &Kernel, const std::optional<Obstacle> &Blocker) {
+  addNote(*Kernel.getParent(), Kernel.getName(), Topic::Mapping,
+          Blocker
+              ? "stays in generic mode because " + Blocker->getReasonWithLine()
+              : "converted to SPMD mode");
   OptimizationRemarkEmitter Remarks(&Kernel, nullptr);
   ore::NV Name("Kernel", getSourceName(Kernel.getName()));
   if (!Blocker)
@@ -313,6 +319,8 @@ PreservedAnalyses ConvertSPMDPass::run(Module &M, ModuleAnalysisManager &MAM) {
   const auto &Info = MAM.getResult<KernelInfoAnalysis>(M);
   SmallVector<Function *> Kernels;
   for (const auto &[Kernel, Facts] : Info.Kernels) {
+    if (isSkipped(*Kernel))
+      continue;
     if (Facts.SPMDBlocker)
       remark(*Kernel, Facts.SPMDBlocker);
     else if (Facts.isGeneric() &&

@@ -24,6 +24,8 @@ namespace slipstream {
 struct DealChunksPass : llvm::PassInfoMixin<DealChunksPass> {
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
+  /// It is no optimization, but keeps programs right.
+  static bool isRequired() { return true; }
 };
 
 } // namespace slipstream

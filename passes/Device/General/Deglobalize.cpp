@@ -7,8 +7,10 @@
 #include "Device/General/Deglobalize.h"
 #include "Analysis/HeapToShared.h"
 #include "Analysis/HeapToStack.h"
+#include "Analysis/Selection.h"
 #include "Device/General/SharedBudget.h"
 #include "Device/Lowering/Building.h"
+#include "Report/Notes.h"
 #include "Support/Remarks.h"
 
 using namespace llvm;
@@ -50,14 +52,19 @@ static Value *moveToShared(CallInst &Alloc) {
   return ConstantExpr::getAddrSpaceCast(Variable, Alloc.getType());
 }
 
-static void remarkKept(CallInst &Alloc, const GlobalizedLocal &Local) {
+/// \p Kernel is null unless just one reaches \p Alloc.
+static void remarkKept(CallInst &Alloc, const GlobalizedLocal &Local,
+                       const Function *Kernel) {
+  StringRef Reason = !Local.HasFixedPlace ? "it has no fixed size or lifetime"
+                     : Local.Escape       ? "another thread may use it"
+                                          : "it exceeds 'stack-limit'";
+  if (Kernel)
+    addNote(*Alloc.getModule(), Kernel->getName(), Topic::Locals,
+            "the runtime allocates a local because " + Reason);
   OptimizationRemarkEmitter Remarks(Alloc.getFunction(), nullptr);
   Remarks.emit([&] {
     return OptimizationRemarkMissed(DEBUG_TYPE, "StaysGlobalized", &Alloc)
-           << "the runtime allocates this local, because "
-           << (!Local.HasFixedPlace ? "it has no fixed size or lifetime"
-               : Local.Escape       ? "another thread may use it"
-                                    : "it exceeds 'stack-limit'")
+           << "the runtime allocates this local, because " << Reason
            << " (OMP112) [StaysGlobalized]";
   });
   if (isa_and_nonnull<CallBase>(Local.Escape))
@@ -74,11 +81,13 @@ PreservedAnalyses DeglobalizePass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (Locals.empty())
     return PreservedAnalyses::all();
   const auto &OnePerTeam = MAM.getResult<HeapToSharedAnalysis>(M);
-  SharedBudget Budget(M, MAM.getResult<KernelInfoAnalysis>(M),
-                      Options.SharedLimit);
+  const auto &Info = MAM.getResult<KernelInfoAnalysis>(M);
+  SharedBudget Budget(M, Info, Options.SharedLimit);
 
   SmallVector<std::pair<CallInst *, Value *>> Moves;
   for (const auto &[Alloc, Local] : Locals) {
+    if (isSkipped(*Alloc->getFunction()))
+      continue;
     uint64_t Size = AllocSharedCall(*Alloc).getSize().value_or(0);
     if (Local.HasFixedPlace && !Local.Escape && Size <= Options.StackLimit)
       Moves.push_back({Alloc, moveToStack(*Alloc)});
@@ -88,7 +97,8 @@ PreservedAnalyses DeglobalizePass::run(Module &M, ModuleAnalysisManager &MAM) {
              Budget.take(*Alloc->getFunction(), Size))
       Moves.push_back({Alloc, moveToShared(*Alloc)});
     else
-      remarkKept(*Alloc, Local);
+      remarkKept(*Alloc, Local,
+                 Info.get(*Alloc->getFunction()).getOnlyKernel());
   }
   if (Moves.empty())
     return PreservedAnalyses::all();

@@ -6,6 +6,7 @@
 
 #include "Device/General/FoldQueries.h"
 #include "Analysis/RuntimeAnswers.h"
+#include "Analysis/Selection.h"
 #include "Support/Remarks.h"
 
 using namespace llvm;
@@ -21,9 +22,9 @@ ParameterTable FoldQueriesOptions::parameters() {
 PreservedAnalyses FoldQueriesPass::run(Module &M, ModuleAnalysisManager &MAM) {
   const auto &Answers = MAM.getResult<RuntimeAnswersAnalysis>(M);
   bool Changed = !Answers.empty();
-  for (const KernelInfo &Info :
-       make_second_range(MAM.getResult<KernelInfoAnalysis>(M).Kernels))
-    if (Info.Environment.MayNest &&
+  for (const auto &[Kernel, Info] :
+       MAM.getResult<KernelInfoAnalysis>(M).Kernels)
+    if (!isSkipped(*Kernel) && Info.Environment.MayNest &&
         KernelInitCall(*Info.Init).getEnvironment()->hasOneUse() &&
         !Info.Use.hasAny(RuntimeUse::Nesting | RuntimeUse::HiddenRegion)) {
       dropNestedParallelism(*Info.Variable);
@@ -31,6 +32,8 @@ PreservedAnalyses FoldQueriesPass::run(Module &M, ModuleAnalysisManager &MAM) {
     }
   for (const auto &Entry : Answers) {
     CallInst *Call = Entry.first;
+    if (isSkipped(*Call->getFunction()))
+      continue;
     if (Options.VerboseRemarks)
       OptimizationRemarkEmitter(Call->getFunction(), nullptr).emit([&] {
         return OptimizationRemark(DEBUG_TYPE, "FoldedQuery", Call)

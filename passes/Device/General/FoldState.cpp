@@ -6,6 +6,7 @@
 
 #include "Device/General/FoldState.h"
 #include "Analysis/KernelInfo.h"
+#include "Analysis/Selection.h"
 #include "Device/General/DeadState.h"
 #include "Device/General/Outline.h"
 #include "Device/Lowering/Building.h"
@@ -179,7 +180,7 @@ PreservedAnalyses FoldStatePass::run(Module &M, ModuleAnalysisManager &MAM) {
   bool Changed = false;
   for (Function *F : Info.Callers)
     if (Situation S = Info.get(*F);
-        S.Kernel && !S.may(Situation::UnknownCaller))
+        S.Kernel && !S.may(Situation::UnknownCaller) && !isSkipped(*F))
       Changed |=
           inlineRoutines(*F, {S, Environments.lookup(S.getOnlyKernel())});
   if (!Changed)
@@ -187,6 +188,7 @@ PreservedAnalyses FoldStatePass::run(Module &M, ModuleAnalysisManager &MAM) {
 
   // Stores can only be judged, and barriers compared, within one kernel.
   SmallVector<Function *> Kernels(make_first_range(Info.Kernels));
+  erase_if(Kernels, [](const Function *Kernel) { return isSkipped(*Kernel); });
   for (Function *Kernel : Kernels)
     inlineCalls(*Kernel, [&](CallInst &Call, Function &Callee) {
       return Callee.hasLocalLinkage() && Callee.hasOneUse() &&

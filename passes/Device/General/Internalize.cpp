@@ -6,6 +6,7 @@
 
 #include "Device/General/Internalize.h"
 #include "Analysis/RuntimeUse.h"
+#include "Analysis/Selection.h"
 #include "Device/General/Outline.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
@@ -35,6 +36,7 @@ static Function *createCopy(Function &Original) {
   Copy->setName(Original.getName() + ".internal");
   Copy->setLinkage(GlobalValue::InternalLinkage);
   Copy->setComdat(nullptr);
+  dropSkipMark(*Copy);
   return Copy;
 }
 
@@ -48,7 +50,7 @@ PreservedAnalyses InternalizePass::run(Module &M, ModuleAnalysisManager &) {
   DenseMap<Function *, Function *> Copies;
   bool Changed = false;
   for (size_t Index = 0; Index != Reached.size(); ++Index) {
-    if (Reached[Index]->hasOptNone())
+    if (isOffLimits(*Reached[Index]))
       continue;
     for (Instruction &I : instructions(*Reached[Index])) {
       auto *Call = dyn_cast<CallBase>(&I);
@@ -61,7 +63,7 @@ PreservedAnalyses InternalizePass::run(Module &M, ModuleAnalysisManager &) {
           isRuntimeRoutine(*Callee) || isLibraryRoutine(*Callee) ||
           Callee->hasOptNone() || Callee->hasFnAttribute(Attribute::Naked))
         continue;
-      if (Callee->hasLocalLinkage()) {
+      if (Callee->hasLocalLinkage() && !isSkipped(*Callee)) {
         Reached.insert(Callee);
         continue;
       }

@@ -27,6 +27,8 @@ namespace slipstream {
 struct PinRegionsPass : llvm::PassInfoMixin<PinRegionsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
+  /// It is no optimization, but keeps programs right.
+  static bool isRequired() { return true; }
 };
 
 /// Takes out the pins, and all else that only guards against stock openmp-opt.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/General/ReleaseRuntime.h"
+#include "Analysis/Selection.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
 #include "OpenMP/State.h"
@@ -35,7 +36,7 @@ PreservedAnalyses ReleaseRuntimePass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
   bool Changed = false;
   for (Function &F : M) {
-    if (F.isDeclaration() || F.hasOptNone() || isKernel(F))
+    if (F.isDeclaration() || isOffLimits(F) || isKernel(F))
       continue;
     if (F.hasFnAttribute(Attribute::NoInline)) {
       if (!isRuntimeRoutine(F))

@@ -6,6 +6,7 @@
 
 #include "Device/General/RemoveBarriers.h"
 #include "Analysis/ExecutionDomain.h"
+#include "Analysis/Selection.h"
 #include "Device/Lowering/Barriers.h"
 #include "OpenMP/Runtime.h"
 #include "Support/Remarks.h"
@@ -34,7 +35,7 @@ PreservedAnalyses RemoveBarriersPass::run(Module &M,
     return PreservedAnalyses::all();
   bool Changed = false;
   for (Function &F : M) {
-    if (F.hasOptNone() || isLowered(F) || isRuntimeRoutine(F) ||
+    if (isOffLimits(F) || isLowered(F) || isRuntimeRoutine(F) ||
         isLibraryRoutine(F) || none_of(instructions(F), [](Instruction &I) {
           const auto *Call = dyn_cast<CallInst>(&I);
           return GPUTarget::isFence(I) ||

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/General/ResolveCalls.h"
+#include "Analysis/Selection.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
 #include "Support/Remarks.h"
@@ -50,7 +51,7 @@ PreservedAnalyses ResolveCallsPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
   SmallVector<CallInst *> Calls;
   for (Function &F : M)
-    if (!F.hasOptNone() && !isRuntimeRoutine(F))
+    if (!isOffLimits(F) && !isRuntimeRoutine(F))
       for (Instruction &I : instructions(F))
         if (auto *Call = dyn_cast<CallInst>(&I);
             Call && Call->isIndirectCall() && !Call->isMustTailCall())

@@ -6,6 +6,7 @@
 
 #include "Device/General/StateMachine.h"
 #include "Analysis/KernelInfo.h"
+#include "Analysis/Selection.h"
 #include "Support/Remarks.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -128,7 +129,8 @@ PreservedAnalyses StateMachinePass::run(Module &M, ModuleAnalysisManager &MAM) {
   for (const auto &Entry : Info.Kernels) {
     Function *Kernel = Entry.first;
     const KernelInfo &Facts = Entry.second;
-    if (!Facts.isGeneric() || !Facts.Environment.UsesStateMachine)
+    if (isSkipped(*Kernel) || !Facts.isGeneric() ||
+        !Facts.Environment.UsesStateMachine)
       continue;
     if (Facts.mayStartRegion()) {
       Changed |= specialize(*Kernel, Facts, Info);

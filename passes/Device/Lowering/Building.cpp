@@ -9,6 +9,7 @@
 #include "Target/GPUTarget.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -178,11 +179,20 @@ void slipstream::createFor(IRBuilderBase &B, Value *First, Value *End,
   });
 }
 
+void slipstream::runSteps(FunctionPassManager &Steps, Function &F,
+                          FunctionAnalysisManager &FAM) {
+  LLVMContext &Context = F.getContext();
+  OptPassGate Open, &Outer = Context.getOptPassGate();
+  Context.setOptPassGate(Open);
+  Steps.run(F, FAM);
+  Context.setOptPassGate(Outer);
+}
+
 LoopInfo &slipstream::simplifyLoops(Function &F, FunctionAnalysisManager &FAM) {
   FunctionPassManager Passes;
   Passes.addPass(LoopSimplifyPass());
   Passes.addPass(LCSSAPass());
-  Passes.run(F, FAM);
+  runSteps(Passes, F, FAM);
   return FAM.getResult<LoopAnalysis>(F);
 }
 

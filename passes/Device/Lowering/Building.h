@@ -76,6 +76,11 @@ void createWhile(llvm::IRBuilderBase &B,
 void createFor(llvm::IRBuilderBase &B, llvm::Value *First, llvm::Value *End,
                llvm::Value *Step, llvm::function_ref<void(llvm::Value *)> Body);
 
+/// Runs LLVM's passes as steps of one of ours, which relies on them, and so
+/// hides them from -opt-bisect-limit.
+void runSteps(llvm::FunctionPassManager &Steps, llvm::Function &F,
+              llvm::FunctionAnalysisManager &FAM);
+
 /// Puts the loops of \p F into simplified and LCSSA form.
 llvm::LoopInfo &simplifyLoops(llvm::Function &F,
                               llvm::FunctionAnalysisManager &FAM);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device/Lowering/Steps.h"
+#include "Analysis/Selection.h"
 #include "Analysis/SimdLoop.h"
 #include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/Barriers.h"
@@ -70,7 +71,7 @@ ModuleLowering::ModuleLowering(const GPUTarget &Target,
 
 void ModuleLowering::runAfterChange(FunctionPassManager &Passes, Function &F) {
   FAM.invalidate(F, PreservedAnalyses::none());
-  Passes.run(F, FAM);
+  runSteps(Passes, F, FAM);
 }
 
 void ModuleLowering::expand(const KernelModel &Model) {
@@ -89,6 +90,7 @@ void ModuleLowering::expand(const KernelModel &Model) {
 
 LoopForm ModuleLowering::lowerLoops(Function &F, const KernelModel *Model) {
   markLowered(F);
+  dropSkipMark(F);
   LoopForm Form = lowerSchedules(F, Model, FAM, Flatten);
   if (Form != LoopForm::None)
     runAfterChange(CleanUp, F);

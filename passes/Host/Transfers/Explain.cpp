@@ -7,6 +7,7 @@
 #include "Host/Transfers/Explain.h"
 #include "Host/Transfers/Extent.h"
 #include "OpenMP/Kernel.h"
+#include "Report/Notes.h"
 #include "Support/Remarks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -22,8 +23,8 @@ using namespace slipstream;
 static constexpr unsigned MaxDepth = 4;
 
 bool TransferExplainer::isWanted(const Module &M) {
-  return OptimizationRemarkEmitter::allowExtraAnalysis(M.getContext(),
-                                                       DEBUG_TYPE);
+  return takesNotes(M) || OptimizationRemarkEmitter::allowExtraAnalysis(
+                              M.getContext(), DEBUG_TYPE);
 }
 
 static DebugLoc getPlace(const HostStep &S) {
@@ -69,24 +70,17 @@ static void explainWholeMaps(const CallBase &Call, StringRef Kernel,
 
 void TransferExplainer::explainSkipped(const LaunchSite &Site) {
   std::optional<LaunchMaps> Maps = LaunchMaps::read(Site);
-  if (!Maps)
+  if (!Maps || any_of(Maps->entries(), std::mem_fn(&MapEntry::isCopied)))
     explainWholeMaps(Site.getCall(), Site.getKernelSymbol(), nullptr,
-                     "its launch is unfamiliar");
-  else if (any_of(Maps->entries(), std::mem_fn(&MapEntry::isCopied)))
-    explainWholeMaps(Site.getCall(), Site.getKernelSymbol(), nullptr,
-                     "it has 'nowait'");
+                     LaunchIndex::getWhySkipped(Site));
 }
 
 void TransferExplainer::explainNarrowing(const Launch &L) {
   if (L.Maps.hasMapper())
     explainWholeMaps(*L.Call, L.Kernel, nullptr, "its maps have a mapper");
   for (const Buffer &B : L.Buffers) {
-    if (B.isCopied() && !B.isSmall() && B.Type & map_type::From &&
-        !B.dropsCopyBack() && (B.Leaks || !B.Writes))
-      explainWholeMaps(*L.Call, L.Kernel, &B,
-                       B.Leaks ? "the kernel lets its address out of view"
-                               : "this file starts tasks or threads that may "
-                                 "write it meanwhile");
+    if (StringRef Why = B.getWhyCopiedBack(); !Why.empty())
+      explainWholeMaps(*L.Call, L.Kernel, &B, Why);
     if (!B.dropsCopyIn() && !B.dropsCopyBack())
       continue;
     OptimizationRemark Remark(DEBUG_TYPE, "NarrowedMap",
@@ -165,53 +159,49 @@ void TransferExplainer::collectTransfers(const HostStep &S, unsigned Depth,
       T.Address = cast<CallBase>(S.I)->getArgOperand(A->getArgNo());
 }
 
-/// What \p Pointer may be based on. Two loads of one pointer count as the same.
-static SmallVector<const Value *> getOrigins(const Value *Pointer) {
-  SmallVector<const Value *> Origins;
-  if (Pointer)
-    getUnderlyingObjects(Pointer, Origins);
-  for (const Value *&Origin : Origins)
-    if (const auto *Load = dyn_cast<LoadInst>(Origin))
-      Origin = Load->getPointerOperand();
-  return Origins;
+SmallVector<const HostStep *>
+TransferExplainer::getUsualSteps(Function &F, const FunctionPlan &Plan,
+                                 const Loop *L) {
+  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
+  SmallVector<const HostStep *> Steps;
+  SmallPtrSet<const BasicBlock *, 16> Fallback;
+  for (const auto &[Block, Own] : Plan.Blocks) {
+    DomTreeNode *Above = DT.getNode(Block)->getIDom();
+    if (Own.IsFallback || (Above && Fallback.contains(Above->getBlock())))
+      Fallback.insert(Block);
+    if (!Fallback.contains(Block) && (!L || L->contains(Block)) &&
+        !isa<UnreachableInst, ResumeInst>(Block->getTerminator()))
+      append_range(Steps, make_pointer_range(Own.Steps));
+  }
+  return Steps;
 }
 
 void TransferExplainer::collectCauses(Function &F, const FunctionPlan &Plan,
                                       const Loop *L, unsigned Depth,
                                       Causes &Found) {
   auto &LI = FAM.getResult<LoopAnalysis>(F);
-  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
-  SmallPtrSet<const BasicBlock *, 16> Fallback;
-  for (const auto &[Block, Own] : Plan.Blocks) {
-    DomTreeNode *Above = DT.getNode(Block)->getIDom();
-    if (Own.IsFallback || (Above && Fallback.contains(Above->getBlock())))
-      Fallback.insert(Block);
-    const Instruction *End = Block->getTerminator();
-    if (Fallback.contains(Block) || (L && !L->contains(Block)) ||
-        isa<UnreachableInst, ResumeInst>(End))
-      continue;
-    for (const HostStep &S : Own.Steps) {
-      if (const FunctionPlan *Inner =
-              Depth != MaxDepth ? getCalleePlan(S) : nullptr)
-        collectCauses(*cast<CallBase>(S.I)->getCalledFunction(), *Inner,
-                      nullptr, Depth + 1, Found);
-      // A call says more than the volatile load of its address.
-      if (S.isOpaque() && (!Found.Opaque || !isa<CallBase>(Found.Opaque->I)))
-        Found.Opaque = &S;
-      for (const HostAccess &A : S.Accesses) {
-        if (!Found.Unbounded &&
-            !Extent(A, Plan.getHostLoop(LI, *S.I), SE).isBounded())
-          Found.Unbounded = &S;
-        // Loading the pointer to a buffer is no access to the buffer.
-        if (S.I->getType()->isPointerTy() || S.I->isLifetimeStartOrEnd() ||
-            S.I == End)
-          continue;
-        for (const Value *Origin : getOrigins(A.Pointer))
-          if (auto &[Known, Writes] = Found.Accesses[Origin];
-              !Known || (A.Writes && !Writes))
-            Found.Accesses[Origin] = {&S, A.Writes};
-      }
+  for (const HostStep *Step : getUsualSteps(F, Plan, L)) {
+    const HostStep &S = *Step;
+    if (const FunctionPlan *Inner =
+            Depth != MaxDepth ? getCalleePlan(S) : nullptr)
+      collectCauses(*cast<CallBase>(S.I)->getCalledFunction(), *Inner, nullptr,
+                    Depth + 1, Found);
+    // A call says more than the volatile load of its address.
+    if (S.isOpaque() && (!Found.Opaque || !isa<CallBase>(Found.Opaque->I)))
+      Found.Opaque = &S;
+    for (const HostAccess &A : S.Accesses) {
+      if (!Found.Unbounded &&
+          !Extent(A, Plan.getHostLoop(LI, *S.I), SE).isBounded())
+        Found.Unbounded = &S;
+      // Loading the pointer to a buffer is no access to the buffer.
+      if (S.I->getType()->isPointerTy() || S.I->isLifetimeStartOrEnd() ||
+          S.I->isTerminator())
+        continue;
+      for (const Value *Origin : getOrigins(A.Pointer))
+        if (auto &[Known, Writes] = Found.Accesses[Origin];
+            !Known || (A.Writes && !Writes))
+          Found.Accesses[Origin] = {&S, A.Writes};
     }
   }
 }
@@ -229,42 +219,104 @@ static std::string describeOpaque(const HostStep &S) {
   return Call->isInlineAsm() ? "inline assembly" : "a call through a pointer";
 }
 
-void TransferExplainer::explain(const HostStep &S, const Transfer &T,
-                                const Causes &Around) {
-  const Buffer &B = *T.What;
+static std::string blame(const HostStep &Cause, const Twine &What) {
+  DebugLoc Place = getPlace(Cause);
+  return ("after " + What +
+          (Place && Place.getLine() ? " at line " + utostr(Place.getLine())
+                                    : ""))
+      .str();
+}
+
+static constexpr StringLiteral TooSmall = "because it is too small to keep";
+
+/// Why a buffer of any size could not stay on the device, or nothing.
+static std::string getWhyNeverKept(const Launch &L, const Buffer &B) {
+  if (L.Maps.hasMapper())
+    return "because the kernel's maps have a mapper";
+  if (B.Kind != MapEntry::Section)
+    return ("because " + B.Peculiarity).str();
+  if (!B.isSmall() && !B.isKeepable())
+    return "because the kernel may write it, and it is not copied back";
+  return "";
+}
+
+std::string TransferExplainer::getWhyInLoop(const Transfer &T,
+                                            const Causes &Around) {
+  if (std::string Why = getWhyNeverKept(*T.Of, *T.What); !Why.empty())
+    return Why;
   std::pair<const HostStep *, bool> Access;
   for (const Value *Origin : getOrigins(T.Address))
     if (!Access.second && Around.Accesses.contains(Origin))
       Access = Around.Accesses.at(Origin);
+  if (Access.first)
+    return blame(*Access.first,
+                 Access.second ? "the host's write" : "the host's read");
+  if (T.What->isSmall())
+    return TooSmall.str();
+  if (Around.Opaque)
+    return blame(*Around.Opaque, describeOpaque(*Around.Opaque));
+  if (Around.Unbounded)
+    return blame(*Around.Unbounded, "the host's access to unknown addresses");
+  return "";
+}
 
+void TransferExplainer::explain(const HostStep &S, const Transfer &T,
+                                const Causes &Around) {
+  std::string Why = getWhyInLoop(T, Around);
+  if (Why.empty())
+    return;
+  if (Notes && mayKeep(T))
+    Notes->update(*T.Of, *T.What, TransferNotes::InLoop, Why);
   OptimizationRemarkMissed Remark(DEBUG_TYPE, "TransferInLoop", getPlace(S),
                                   S.I->getParent());
-  Remark << "'" << nameOf(B) << "' is still copied for kernel '"
-         << nameOf(*T.Of) << "' in this loop, ";
-  auto Blame = [&](const HostStep &Cause, const Twine &What) {
-    Remark << "after " << ore::NV("Cause", What.str());
-    if (DebugLoc Place = getPlace(Cause); Place && Place.getLine())
-      Remark << " at line " << ore::NV("Line", Place.getLine());
-  };
-  if (T.Of->Maps.hasMapper())
-    Remark << "because the kernel's maps have a mapper";
-  else if (B.Kind != MapEntry::Section)
-    Remark << "because " << ore::NV("Reason", B.Peculiarity);
-  else if (!B.isSmall() && !B.isKeepable())
-    Remark << "because the kernel may write it, and it is not copied back";
-  else if (Access.first)
-    Blame(*Access.first,
-          Access.second ? "the host's write" : "the host's read");
-  else if (B.isSmall())
-    Remark << "because it is too small to keep";
-  else if (Around.Opaque)
-    Blame(*Around.Opaque, describeOpaque(*Around.Opaque));
-  else if (Around.Unbounded)
-    Blame(*Around.Unbounded, "the host's access to unknown addresses");
-  else
-    return;
-  Remark << " [TransferInLoop]";
+  Remark << "'" << nameOf(*T.What) << "' is still copied for kernel '"
+         << nameOf(*T.Of) << "' in this loop, " << ore::NV("Reason", Why)
+         << " [TransferInLoop]";
   emit(*S.I, Remark);
+}
+
+void TransferExplainer::noteLaunch(const Launch &L,
+                                   const ReduceTransfersOptions &Options) {
+  if (!Notes)
+    return;
+  Notes->add(L, Options.NarrowMaps,
+             Options.KeepData ? "no other launch is in reach"
+                              : "'keep-data' is off");
+  for (const Buffer &B : L.Buffers)
+    if (std::string Why = getWhyNeverKept(L, B); !Why.empty() || B.isSmall())
+      Notes->update(L, B, TransferNotes::EachLaunch,
+                    Why.empty() ? StringRef(TooSmall) : StringRef(Why));
+}
+
+/// The first opaque step from \p Steps on, if a launch follows it.
+template <typename RangeT> static const HostStep *findDivider(RangeT Steps) {
+  auto Next = find_if(Steps, std::mem_fn(&HostStep::Launches));
+  auto Found =
+      std::find_if(Steps.begin(), Next, std::mem_fn(&HostStep::isOpaque));
+  return Next == Steps.end() || Found == Next ? nullptr : *Found;
+}
+
+void TransferExplainer::noteResidents(Function &F, const FunctionPlan &Plan) {
+  if (!Notes)
+    return;
+  SmallVector<const HostStep *> Usual = getUsualSteps(F, Plan, nullptr);
+  ArrayRef<const HostStep *> Steps = Usual;
+  for (auto [Index, S] : enumerate(Steps)) {
+    if (!S->Launches)
+      continue;
+    const HostStep *Divider = findDivider(Steps.drop_front(Index + 1));
+    if (!Divider)
+      Divider = findDivider(reverse(Steps.take_front(Index)));
+    SmallVector<Transfer> Transfers;
+    collectTransfers(*S, 0, Transfers);
+    for (const Transfer &T : make_filter_range(Transfers, mayKeep))
+      if (S->needsTable())
+        Notes->update(*T.Of, *T.What, TransferNotes::Kept, "");
+      else if (Divider)
+        Notes->update(*T.Of, *T.What, TransferNotes::EachLaunch,
+                      "because no data stays " +
+                          blame(*Divider, describeOpaque(*Divider)));
+  }
 }
 
 static void explainDataConstruct(const HostStep &S) {

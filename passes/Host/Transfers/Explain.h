@@ -13,6 +13,8 @@
 #ifndef SLIPSTREAM_HOST_TRANSFERS_EXPLAIN_H
 #define SLIPSTREAM_HOST_TRANSFERS_EXPLAIN_H
 
+#include "Host/ReduceTransfers.h"
+#include "Host/Transfers/Describe.h"
 #include "Host/Transfers/Plan.h"
 #include <map>
 
@@ -20,8 +22,10 @@ namespace slipstream {
 
 class TransferExplainer {
 public:
-  TransferExplainer(Planner &Plans, llvm::FunctionAnalysisManager &FAM)
-      : Plans(Plans), FAM(FAM) {}
+  /// \p Notes is null unless a report is being made.
+  TransferExplainer(Planner &Plans, llvm::FunctionAnalysisManager &FAM,
+                    TransferNotes *Notes)
+      : Plans(Plans), FAM(FAM), Notes(Notes) {}
 
   static bool isWanted(const llvm::Module &M);
 
@@ -30,6 +34,10 @@ public:
   void explainSkipped(const LaunchSite &Site);
   void explainResidents(const FunctionPlan &Plan);
   void explainLoops(llvm::Function &F, const FunctionPlan &Plan);
+
+  /// For the report alone. Note every launch before anything else.
+  void noteLaunch(const Launch &L, const ReduceTransfersOptions &Options);
+  void noteResidents(llvm::Function &F, const FunctionPlan &Plan);
 
   void explainUnreadable(llvm::Function &F, llvm::StringRef Reason);
 
@@ -51,12 +59,22 @@ private:
   const FunctionPlan *getCalleePlan(const HostStep &S);
   void collectTransfers(const HostStep &S, unsigned Depth,
                         llvm::SmallVectorImpl<Transfer> &Found);
+  /// Those of \p L, or of all \p F, that run unless a launch or the program
+  /// fails.
+  llvm::SmallVector<const HostStep *> getUsualSteps(llvm::Function &F,
+                                                    const FunctionPlan &Plan,
+                                                    const llvm::Loop *L);
   void collectCauses(llvm::Function &F, const FunctionPlan &Plan,
                      const llvm::Loop *L, unsigned Depth, Causes &Found);
+  static bool mayKeep(const Transfer &T) {
+    return !T.Of->Maps.hasMapper() && T.What->isKeepable();
+  }
+  static std::string getWhyInLoop(const Transfer &T, const Causes &Around);
   void explain(const HostStep &S, const Transfer &T, const Causes &Around);
 
   Planner &Plans;
   llvm::FunctionAnalysisManager &FAM;
+  TransferNotes *Notes;
   std::map<const llvm::Function *, FunctionPlan> Callees;
 };
 

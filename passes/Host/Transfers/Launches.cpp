@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Transfers/Launches.h"
+#include "Analysis/Obstacle.h"
+#include "Analysis/Selection.h"
 #include "Host/Transfers/Surroundings.h"
 #include "OpenMP/Summary.h"
 #include "llvm/ADT/SetVector.h"
@@ -25,6 +27,16 @@ bool Buffer::isKeepable() const {
          (Type & map_type::From || !Writes);
 }
 
+StringRef Buffer::getWhyCopiedBack() const {
+  if (!isCopied() || isSmall() || !(Type & map_type::From) || dropsCopyBack())
+    return "";
+  if (Leaks)
+    return "the kernel lets its address out of view";
+  return Writes
+             ? ""
+             : "this file starts tasks or threads that may write it meanwhile";
+}
+
 bool Launch::isNarrowed() const {
   return any_of(Buffers, [](const Buffer &B) {
     return B.dropsCopyIn() || B.dropsCopyBack();
@@ -35,7 +47,7 @@ bool Launch::keepsAny() const {
   return any_of(Buffers, [](const Buffer &B) { return B.isKeepable(); });
 }
 
-Error LaunchIndex::readSummaries(bool &Changed) {
+void LaunchIndex::readOrigins() {
   // slip-shape-launches reports this one.
   if (std::optional<KernelSummary> Advice = expectedToOptional(readSummary(M)))
     for (const auto &[Kernel, How] : *Advice) {
@@ -44,6 +56,10 @@ Error LaunchIndex::readSummaries(bool &Changed) {
       for (const Signature &Contract : How.Signatures)
         Origins[Contract.getEntryName(Kernel)] = Kernel;
     }
+}
+
+Error LaunchIndex::readSummaries(bool &Changed) {
+  readOrigins();
   if (Error E = readUses(M).moveInto(Uses))
     return E;
   for (const auto &[Kernel, Parameters] : Uses)
@@ -83,6 +99,33 @@ void LaunchIndex::addUses(Launch &L) const {
   }
 }
 
+StringRef LaunchIndex::getOrigin(const LaunchSite &Site) const {
+  auto Found = Origins.find(Site.getKernelSymbol());
+  return Found == Origins.end() ? Site.getKernelSymbol()
+                                : StringRef(Found->second);
+}
+
+std::optional<Launch> LaunchIndex::read(const LaunchSite &Site) const {
+  std::optional<LaunchMaps> Maps = LaunchMaps::read(Site);
+  if (!Maps)
+    return std::nullopt;
+  Launch L{&Site.getCall(), *Maps, getOrigin(Site), Site.getKernelSymbol(), {}};
+  for (const MapEntry &Entry : Maps->entries())
+    static_cast<MapEntry &>(L.Buffers.emplace_back()) = Entry;
+  return L;
+}
+
+std::string LaunchIndex::getWhySkipped(const LaunchSite &Site) {
+  if (isSkipped(Site.getCall()))
+    return Obstacle{Obstacle::NotSelected}.getReason();
+  if (const Function &Host = *Site.getCall().getFunction(); Host.hasOptNone())
+    return Obstacle{Obstacle::OptNone, nullptr, Host.getName()}.getReason();
+  std::optional<LaunchMaps> Maps = LaunchMaps::read(Site);
+  if (!Maps)
+    return "its launch is unfamiliar";
+  return Maps->mayNotWait() ? "it has 'nowait'" : "";
+}
+
 void LaunchIndex::collect() {
   bool IsConcurrent = startsTasks(M) || startsThreads(M);
   Skipped.clear();
@@ -91,21 +134,16 @@ void LaunchIndex::collect() {
     if (find(Call) || Call.hasFnAttr(DoneAttribute) ||
         Call.getFunction()->hasOptNone())
       continue;
-    std::optional<LaunchMaps> Maps = LaunchMaps::read(Site);
-    if (!Maps || Maps->mayNotWait()) {
+    std::optional<Launch> L = read(Site);
+    if (!L || L->Maps.mayNotWait() || isSkipped(Call)) {
       Skipped.push_back(Site);
       continue;
     }
-    Launch L{&Call, *Maps, Site.getKernelSymbol(), Site.getKernelSymbol(), {}};
-    if (auto Origin = Origins.find(L.Launched); Origin != Origins.end())
-      L.Kernel = Origin->second;
-    for (const MapEntry &Entry : Maps->entries()) {
-      static_cast<MapEntry &>(L.Buffers.emplace_back()) = Entry;
-      L.Buffers.back().MayBeShared = IsConcurrent;
-    }
-    if (!Maps->hasMapper())
-      addUses(L);
-    Launches.emplace(&Call, std::move(L));
+    for (Buffer &B : L->Buffers)
+      B.MayBeShared = IsConcurrent;
+    if (!L->Maps.hasMapper())
+      addUses(*L);
+    Launches.emplace(&Call, std::move(*L));
   }
 }
 

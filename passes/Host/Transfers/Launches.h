@@ -46,6 +46,9 @@ struct Buffer : MapEntry {
   bool isSmall() const;
   /// Whether the device's copy may still be of use after the launch.
   bool isKeepable() const;
+
+  /// Why a copy back stays that the kernel may have no use for, or nothing.
+  llvm::StringRef getWhyCopiedBack() const;
 };
 
 struct Launch {
@@ -66,6 +69,15 @@ public:
   /// Reads the summaries, and stamps the kernels' entries. On an error, nothing
   /// is known of any kernel.
   llvm::Error readSummaries(bool &Changed);
+  /// The part of that which changes nothing, and which getOrigin() needs.
+  void readOrigins();
+  /// The kernel that the source names.
+  llvm::StringRef getOrigin(const LaunchSite &Site) const;
+
+  /// Knows nothing yet of the kernel's uses. Fails if the maps are unfamiliar.
+  std::optional<Launch> read(const LaunchSite &Site) const;
+  /// Why the launch's maps stay as written, or nothing.
+  static std::string getWhySkipped(const LaunchSite &Site);
 
   /// Finds the launches that are familiar, and have not been rewritten yet.
   void collect();
