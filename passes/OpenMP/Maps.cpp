@@ -394,8 +394,11 @@ slipstream::readConstructPlace(const CallBase &Call) {
 DebugLoc slipstream::getConstructPlace(const CallBase &Call) {
   DISubprogram *Scope = Call.getFunction()->getSubprogram();
   std::optional<SourcePlace> Place = readConstructPlace(Call);
-  if (!Scope || !Place)
+  if (!Scope || getHostConstructName(Call).empty())
     return {};
+  // flang tells the runtime nothing, but gives the call a location.
+  if (!Place)
+    return Call.getDebugLoc();
   LLVMContext &Context = Call.getContext();
   // Spelled as in debug information, so that opt-viewer sees one file.
   StringRef Name = Place->File;

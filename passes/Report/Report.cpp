@@ -60,6 +60,9 @@ static std::string getKernelPlace(const Function &Kernel) {
 static std::string getLaunchPlace(const LaunchSite &Site) {
   if (std::optional<SourcePlace> Place = readConstructPlace(Site.getCall()))
     return formatv("{0}:{1}:{2}", Place->File, Place->Line, Place->Column);
+  if (DebugLoc Place = getConstructPlace(Site.getCall()))
+    return formatv("{0}:{1}:{2}", Place->getFilename(), Place.getLine(),
+                   Place.getCol());
   return getPlaceFromSymbol(*Site.getCall().getModule(),
                             Site.getKernelSymbol());
 }

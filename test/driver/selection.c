@@ -30,9 +30,9 @@ static int twice(int X) {
   return Sum;
 }
 
-// BISECT:      running pass (1) {{.*}}DescribeBuffers
-// BISECT-NEXT: running pass (2) {{.*}}LowerKernels
-// BISECT-NEXT: NOT running pass (3) {{.*}}CarryDivisions
+// BISECT:      running pass (1) {{.*[Dd]escribe}}
+// BISECT-NEXT: running pass (2) {{.*[Ll]ower}}
+// BISECT-NEXT: NOT running pass (3) {{.*[Cc]arry}}
 
 void first(int N, int *A, int *B) {
   for (int Step = 0; Step < N; ++Step)

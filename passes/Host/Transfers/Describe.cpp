@@ -24,6 +24,17 @@ SmallVector<const Value *> slipstream::getOrigins(const Value *Pointer) {
   return Origins;
 }
 
+/// clang 22 maps a pointer's own slot too, and so reloads it after each call.
+static void addWithSlots(const Value &Origin,
+                         SmallPtrSetImpl<const Value *> &Origins) {
+  if (!Origins.insert(&Origin).second || isa<Constant>(Origin))
+    return;
+  for (const User *U : Origin.users())
+    if (const auto *Store = dyn_cast<StoreInst>(U);
+        Store && Store->getValueOperand() == &Origin)
+      Origins.insert(Store->getPointerOperand());
+}
+
 TransferNotes::TransferNotes(Module &M) : M(M) {
   for (Function &F : M)
     for (Instruction &I : instructions(F))
@@ -32,7 +43,7 @@ TransferNotes::TransferNotes(Module &M) : M(M) {
         for (const MapEntry &Entry :
              readDataEntries(*Call).value_or(SmallVector<MapEntry>()))
           for (const Value *Origin : getOrigins(Entry.Begin))
-            DataOrigins.insert(Origin);
+            addWithSlots(*Origin, DataOrigins);
 }
 
 /// Only a guess, as presence is decided at run time.
