@@ -38,6 +38,8 @@ if(LLVM_VERSION_MAJOR EQUAL 19)
   endforeach()
   add_lit_suite(mixed ${CMAKE_CURRENT_SOURCE_DIR}/mixed lit.cfg.py)
   add_lit_suite(simulator ${CMAKE_CURRENT_SOURCE_DIR}/simulator/tests lit.cfg.py)
+  add_subdirectory(generator)
+  add_lit_suite(generator ${CMAKE_CURRENT_SOURCE_DIR}/generator/tests lit.cfg.py)
   add_lit_suite(benchmarks ${PROJECT_SOURCE_DIR}/benchmarks/tests lit.cfg.py)
 endif()
 

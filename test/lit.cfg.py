@@ -35,6 +35,7 @@ commands = {
     "%plugin": [plugin],
     "%sim": [simulator],
     "%bench": [config.build_dir / "bin/slip-bench"],
+    "%gen": [config.build_dir / "bin/slip-gen"],
     "%root": [config.source_dir],
     "%llvm-lib": [config.llvm_lib],
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Builds OpenMP offload programs and runs them on a simulated GPU. See docs/simulator.md."""
 
-from slipsim.build import build_program
+from slipsim.build import build_image, build_program
 from slipsim.program import KernelResources, Program
 from slipsim.run import ORDERS, RunOptions, RunResult, run_program
 from slipsim.stats import KernelStats, Stats
@@ -17,6 +17,7 @@ __all__ = [
     "SimulatorError",
     "Stats",
     "Toolchain",
+    "build_image",
     "build_program",
     "run_program",
 ]

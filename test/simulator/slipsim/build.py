@@ -55,7 +55,7 @@ def build_program(
         for library in libraries:
             kernels = library.kernels() | kernels
         if modules:
-            _build_image(toolchain, program, modules, scratch / "image.o")
+            build_image(toolchain, program, modules)
         elif kernels:
             raise SimulatorError(
                 "the objects hold no device IR; compile them with -foffload-lto "
@@ -105,12 +105,13 @@ def _capture_link_flags(toolchain: Toolchain) -> list[str]:
     return [nvidia, f"--plugin-opt={load}", nvidia, "--verbose", amd, f"-{load}"]
 
 
-def _build_image(
-    toolchain: Toolchain, program: Program, modules: Sequence[Path], object_file: Path
-) -> None:
-    _run([toolchain.retarget, *modules, "--device-ir", program.device_ir, "-o", object_file])
-    flags = ["-shared", "-Wl,--no-undefined", "-lm", "-o", str(program.image)]
-    _run([toolchain.llvm_bin / "clang", object_file, toolchain.driver, *flags])
+def build_image(toolchain: Toolchain, program: Program, modules: Sequence[Path]) -> None:
+    """Makes the device IR in `modules` what the simulator runs for `program`."""
+    with TemporaryDirectory(prefix="slip-sim-") as directory:
+        object_file = Path(directory, "image.o")
+        _run([toolchain.retarget, *modules, "--device-ir", program.device_ir, "-o", object_file])
+        flags = ["-shared", "-Wl,--no-undefined", "-lm", "-o", str(program.image)]
+        _run([toolchain.llvm_bin / "clang", object_file, toolchain.driver, *flags])
 
 
 def _run(command: Sequence[str | Path], **environment: str) -> str:

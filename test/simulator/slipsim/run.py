@@ -4,8 +4,8 @@
 import os
 import signal
 import subprocess
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +23,7 @@ class RunOptions:
     unified_memory: bool = False
     count: bool = False
     devices: int = 1
+    environment: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.order not in ORDERS:
@@ -74,6 +75,7 @@ def _environment(
     """driver/Settings.cpp reads the SLIPSIM variables."""
     libraries = [str(toolchain.driver.parent), os.environ.get("LD_LIBRARY_PATH")]
     return {
+        **options.environment,
         "LD_LIBRARY_PATH": os.pathsep.join(filter(None, libraries)),
         "OMP_TARGET_OFFLOAD": "mandatory",
         "SLIPSIM_IMAGE": str(program.image.absolute()),
