@@ -49,8 +49,8 @@ def simulate(flags: str) -> list[str]:
 match config.name.removeprefix("programs-"):
     case "compile":
         if config.llvm_major == 22:
-            # There is no device runtime to link.
-            config.excludes |= {"kept"}
+            # These need the device runtime, or its `assert`.
+            config.excludes |= {"kept", "helpers.c", "sequential_parts.c"}
         commands = simulate(f"-O2 -g {COMPILE}")
     case "lto":
         # Stock openmp-opt takes long to link these, which the amdgpu suite does too.
@@ -65,6 +65,7 @@ match config.name.removeprefix("programs-"):
     case "general":
         # The other folders' programs take long, and some show faults of the stock runtime.
         config.excludes |= {"arrays", "lowered", "firstprivate.c", "narrow_reductions.cpp"}
+        config.excludes |= {"separate_teams_loop.c"}
         config.unsupported = "simulator" not in config.available_features
         commands = [
             f"%sim build -O2 -foffload-lto {GENERAL} {PROGRAM}",

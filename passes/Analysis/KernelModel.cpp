@@ -51,10 +51,12 @@ private:
   void scanCall(CallInst &Call);
   void scanCallee(CallInst &Call, Function *Callee);
   void scanRegion(const CallInst &Call, Function &Region);
+  bool isMislabelled() const;
   bool readEnvironment();
   bool hasReductionBuffer() const;
   bool isJustDistribute() const;
   bool isOneThreadSPMD() const;
+  bool hasChunkLoop() const { return isOneThreadSPMD() || Model.IsMislabelled; }
   bool canUseMoreThreads() const;
   bool hasFreeLeague() const;
   bool hasShortIterations() const;
@@ -180,6 +182,33 @@ void Recognizer::scanRegion(const CallInst &Call, Function &Region) {
   BelowOutline.merge(Use);
 }
 
+/// Whether a bound of \p Init's share is handed to a region, as in `distribute
+/// parallel for`.
+static bool feedsRegion(const StaticInitCall &Init) {
+  SmallSetVector<const Value *, 16> Derived;
+  Derived.insert(Init.getLowerSlot()->stripPointerCasts());
+  for (size_t Index = 0; Index != Derived.size(); ++Index)
+    for (const User *U : Derived[Index]->users()) {
+      if (isa<IntToPtrInst>(U))
+        return true;
+      if (isa<LoadInst, CastInst, PHINode, SelectInst, FreezeInst,
+              BinaryOperator, MinMaxIntrinsic>(U))
+        Derived.insert(U);
+    }
+  return false;
+}
+
+/// clang marks `target` around `teams loop` as SPMD, but shares the loop only
+/// among teams, so that with the runtime every thread runs each iteration.
+bool Recognizer::isMislabelled() const {
+  auto Starts = Calls.lookup(Routine::DistributeInit);
+  return Model.Environment.Mode == ExecutionMode::SPMD && !isOneThreadSPMD() &&
+         Starts.size() == 1 &&
+         KernelInitCall(*Model.Init).getEnvironment()->hasOneUse() &&
+         StaticInitCall(*Starts.front()).hasDefaultChunk() &&
+         !feedsRegion(StaticInitCall(*Starts.front()));
+}
+
 bool Recognizer::readEnvironment() {
   std::optional<KernelStart> Start = KernelStart::find(*Model.Kernel);
   if (!Start || Calls[Routine::KernelInit].size() != 1)
@@ -190,12 +219,14 @@ bool Recognizer::readEnvironment() {
   // flang gives that mode to a `distribute` around a region, with no guards.
   if (Model.Environment.IsConverted && TeamLoops.empty())
     return false;
-  if (Model.Environment.IsConverted)
+  Model.IsMislabelled = isMislabelled();
+  if (Model.Environment.IsConverted || Model.IsMislabelled)
     Model.Environment.Mode = ExecutionMode::Generic;
-  Model.SharesStack = Model.Environment.Mode == ExecutionMode::Generic &&
-                      any_of(Calls[Routine::Parallel], [](CallInst *Call) {
-                        return ParallelCall(*Call).isFromFlang();
-                      });
+  Model.SharesStack =
+      Model.Environment.Mode == ExecutionMode::Generic &&
+      any_of(Calls[Routine::Parallel], [&](CallInst *Call) {
+        return Model.IsMislabelled || ParallelCall(*Call).isFromFlang();
+      });
   return true;
 }
 
@@ -222,8 +253,8 @@ bool Recognizer::isJustDistribute() const {
   // The front end's default is chunks for `distribute simd`, and else blocks.
   if (StaticInitCall Init(*Start);
       !Starts.empty() &&
-      (isOneThreadSPMD() ? !Init.hasDefaultChunk()
-                         : Init.getKind() != ScheduleKind::Blocked))
+      (hasChunkLoop() ? !Init.hasDefaultChunk()
+                      : Init.getKind() != ScheduleKind::Blocked))
     return false;
   DominatorTree DT(*Start->getFunction());
   auto Ends = Calls.lookup(Routine::DistributeEnd);
@@ -288,7 +319,7 @@ static size_t countLoops(const Function &F) {
 
 bool Recognizer::hasShortIterations() const {
   // The front end puts a loop over chunks around a `distribute simd`.
-  size_t Allowed = isOneThreadSPMD() ? 2 : 1,
+  size_t Allowed = hasChunkLoop() ? 2 : 1,
          Loops = Calls.lookup(Routine::CallbackLoop).size();
   for (const Function *F : Outline)
     Loops += countLoops(*F);

@@ -64,8 +64,10 @@ struct KernelModel {
   /// If not 0, only this many blocks are to run. The program cannot tell, and
   /// each of them has a record of its own for a reduction.
   unsigned MaxTeams = 0;
-  /// The outline's allocas are the team's, as flang does not allocate them
-  /// through the runtime.
+  /// The kernel is marked SPMD, but only makes sense as a generic one.
+  bool IsMislabelled = false;
+  /// The outline's allocas are the team's. Neither such a kernel nor flang
+  /// allocates them through the runtime.
   bool SharesStack = false;
   bool HasDistribute = false, HasBarriers = false;
   /// The source has a barrier, a flush or an ordered atomic.

@@ -366,7 +366,8 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
   // With no region to share a chunk, as in `distribute simd`, teams take single
   // iterations like the threads of a `for`.
   if (Request.IsDistribute && Request.IsDefault &&
-      !Context.Uses.lookup(&F).hasAny(RuntimeUse::Parallel)) {
+      (Model->IsMislabelled ||
+       !Context.Uses.lookup(&F).hasAny(RuntimeUse::Parallel))) {
     Request.IsDistribute = Request.IsDefault = false;
     Request.Chunk = ConstantInt::get(Ty, 1);
   }

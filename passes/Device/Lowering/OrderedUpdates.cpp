@@ -136,10 +136,11 @@ void Meeting::applyToOneIndex(const Note &N, Value *Index) {
 void Meeting::applyToAnyIndices(const Note &N, Value *Index, Value *Active) {
   Value *Peers = Active;
   for (unsigned Bit : seq(Log2_64_Ceil(N.Source->Count))) {
-    Value *IsSet = B.CreateIsNotNull(B.CreateAnd(Index, 1ULL << Bit));
-    Value *Votes = ballot(IsSet);
-    Peers =
-        B.CreateAnd(Peers, B.CreateSelect(IsSet, Votes, B.CreateNot(Votes)));
+    // A select would keep a predicate for each bit, and ptxas then runs out.
+    Value *OnTop = B.CreateShl(Index, 31 - Bit);
+    Value *Own = B.CreateSExt(B.CreateAShr(OnTop, 31), Peers->getType());
+    Value *Votes = ballot(B.CreateIsNeg(OnTop));
+    Peers = B.CreateAnd(Peers, B.CreateNot(B.CreateXor(Votes, Own)));
   }
   auto FindFirst = [&](Value *Mask) {
     return B.CreateTrunc(
