@@ -10,6 +10,8 @@ endfunction()
 add_lit_suite(unit ${PROJECT_BINARY_DIR}/bin unit.cfg.py)
 add_lit_suite(ir ${CMAKE_CURRENT_SOURCE_DIR}/ir lit.cfg.py)
 add_lit_suite(driver ${CMAKE_CURRENT_SOURCE_DIR}/driver lit.cfg.py)
+add_lit_suite(install ${CMAKE_CURRENT_SOURCE_DIR}/install lit.cfg.py)
+add_lit_suite(modes ${CMAKE_CURRENT_SOURCE_DIR}/modes lit.cfg.py)
 
 # Debian installs the header and library of only one libomp, and 19's serve both releases.
 set(libomp_dir ${PROJECT_BINARY_DIR}/lib/libomp)

@@ -9,6 +9,7 @@
 #include "Device/Memory/OverlapCheck.h"
 #include "OpenMP/Kernel.h"
 #include "Support/Remarks.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -46,7 +47,7 @@ private:
   OverlapCheck Check;
   SmallVector<Accumulator, 2> Accumulators;
   /// Which accumulator an access is to, if any.
-  SmallDenseMap<Instruction *, unsigned> Owners;
+  SmallMapVector<Instruction *, unsigned, 4> Owners;
 };
 } // namespace
 
