@@ -61,6 +61,7 @@ add_library(SlipstreamPasses STATIC
   Device/Lowering/ExpandCalls.cpp
   Device/Lowering/FlattenLoops.cpp
   Device/Lowering/IdleThreads.cpp
+  Device/Lowering/LatestAssignment.cpp
   Device/Lowering/Leader.cpp
   Device/Lowering/League.cpp
   Device/Lowering/LoopNest.cpp
@@ -109,6 +110,7 @@ add_library(SlipstreamPasses STATIC
   OpenMP/DataCalls.cpp
   OpenMP/Fork.cpp
   OpenMP/Kernel.cpp
+  OpenMP/LastValues.cpp
   OpenMP/Launch.cpp
   OpenMP/LaunchSlots.cpp
   OpenMP/Maps.cpp

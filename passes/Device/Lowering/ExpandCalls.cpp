@@ -9,6 +9,7 @@
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/Dispatch.h"
 #include "Device/Lowering/IdleThreads.h"
+#include "Device/Lowering/LatestAssignment.h"
 #include "Device/Lowering/League.h"
 #include "Device/Lowering/Reductions.h"
 #include "Device/Lowering/Regions.h"
@@ -224,6 +225,11 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
   case Routine::ReductionBuffer:
     return createReductionBuffer(B);
   case Routine::Barrier:
+    // Under `distribute parallel for` each thread has an original of its own.
+    if (!Model || !Model->HasDistribute || hasLeader())
+      for (const ConditionalLastValue &Variable :
+           findConditionalLastValues(Call))
+        copyOutLatestAssignment(B, Target, Model, T, Variable);
     expandBarrier(T);
     return nullptr;
   case Routine::Flush:
