@@ -6,6 +6,7 @@
 
 #include "Host/MergeRegions.h"
 #include "Host/Merging/Rewrite.h"
+#include "OpenMP/Outlined.h"
 #include "Support/Remarks.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
@@ -77,7 +78,9 @@ void SpanFinder::visitLoop(Loop &L, const LoopInfo &Loops) {
   MergeDecision Decision = planLoop(L, Memory);
   if (auto *Plan = std::get_if<MergePlan>(&Decision))
     return accept(std::move(*Plan));
-  if (Loops.getLoopFor(First->getCall().getParent()) == &L)
+  // In a kernel's copy for the host, the user cannot act on the remark.
+  if (Loops.getLoopFor(First->getCall().getParent()) == &L &&
+      !isTargetRegion(First->getBody()))
     Remarks.emit([&] {
       const auto &Refusal = std::get<MergeRefusal>(Decision);
       return OptimizationRemarkMissed(DEBUG_TYPE, "RegionInLoop",

@@ -11,12 +11,15 @@
 using namespace llvm;
 using namespace slipstream;
 
+bool slipstream::isTargetRegion(const Function &F) {
+  return F.getName().starts_with("__omp_offloading_");
+}
+
 SmallVector<Function *> slipstream::getDeviceEntries(Module &M) {
   SmallVector<Function *> Entries;
   if (M.getModuleFlag("openmp-device"))
     for (Function &F : M)
-      if (!F.isDeclaration() && F.hasWeakODRLinkage() &&
-          F.getName().starts_with("__omp_offloading_"))
+      if (!F.isDeclaration() && F.hasWeakODRLinkage() && isTargetRegion(F))
         Entries.push_back(&F);
   return Entries;
 }

@@ -20,6 +20,9 @@
 
 namespace slipstream {
 
+/// Whether \p F is a `target` region, or was outlined from one.
+bool isTargetRegion(const llvm::Function &F);
+
 /// The functions of a device module that the host launches, GPU or not.
 llvm::SmallVector<llvm::Function *> getDeviceEntries(llvm::Module &M);
 
