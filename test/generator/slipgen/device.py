@@ -56,7 +56,8 @@ class DeviceGrammar:
             rules |= {self._local: 2, self._for: 1.2, self._if: 1, self._call: 1, self._lambda: 0.3}
             if scope.level is not Level.PLAIN:
                 rules[self._simd] = 0.2 if scope.level is Level.LANE else 1
-            if scope.level is Level.THREAD:
+            # The runtime mishandles nested regions.
+            if scope.level is Level.THREAD and not self.draft.build.keeps_runtime:
                 rules[self._parallel] = 0.4
             if scope.level is Level.TEAM and scope.repeats <= _MAX_REGION_REPEATS:
                 rules |= {self._parallel: 9, self._local: 7, self._simd: 4}
@@ -146,9 +147,7 @@ class DeviceGrammar:
         return self.loop(scope, "loop bind(thread)" if as_loop else "simd").statement()
 
     def _parallel(self, scope: Scope) -> Code:
-        # The runtime mishandles a barrier in a nested region.
-        may_wait = scope.level is Level.TEAM or not self.draft.build.keeps_runtime
-        if may_wait and self.draft.chance(0.4):
+        if self.draft.chance(0.4):
             return self.parallel_region(scope).statement()
         return self.loop(scope, self.draft.weighted(PARALLEL_LOOPS)).statement()
 

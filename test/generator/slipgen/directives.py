@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from slipgen.draft import Draft
 from slipgen.expressions import condition
-from slipgen.scope import Level, Scope
+from slipgen.scope import Scope
 from slipgen.tree import Code, Node, braces, join, optional, pragma
 
 _THREAD_COUNTS = (1, 2, 7, 32, 33, 48, 64, 96, 100, 128, 160, 256)
@@ -53,7 +53,7 @@ def tuned_construct(draft: Draft, scope: Scope, directive: str) -> Construct:
     if construct.has("parallel"):
         counted = add(0.25, f"num_threads({draft.number(draft.choice(_THREAD_COUNTS))})")
         conditional = add(0.1, "if(parallel: ", condition(draft, fixed), ")")
-        whole_team = scope.level is Level.TEAM and not counted and not conditional
+        whole_team = not counted and not conditional
     if construct.has("for"):
         chunk = draft.number(draft.choice(_CHUNKS))
         kinds = ["static", f"static, {chunk}", f"static, {chunk}"]
