@@ -48,6 +48,7 @@ add_library(SlipstreamPasses STATIC
   Device/General/ReleaseRuntime.cpp
   Device/General/RemoveBarriers.cpp
   Device/General/ResolveCalls.cpp
+  Device/General/ShareCaptures.cpp
   Device/General/SharedBudget.cpp
   Device/General/StateMachine.cpp
   Device/GlobalPointers.cpp

@@ -16,6 +16,7 @@
 #include "Device/General/ReleaseRuntime.h"
 #include "Device/General/RemoveBarriers.h"
 #include "Device/General/ResolveCalls.h"
+#include "Device/General/ShareCaptures.h"
 #include "Device/General/StateMachine.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
@@ -86,6 +87,7 @@ PreservedAnalyses GeneralPathPass::run(Module &M, ModuleAnalysisManager &MAM) {
         DeglobalizePass({Options.StackLimit, 0, /*UseShared=*/false}));
   if (Options.ConvertSPMD)
     Passes.addPass(ConvertSPMDPass({Options.SharedLimit, IsLast}));
+  Passes.addPass(ShareCapturesPass({Options.SharedLimit}));
   Passes.addPass(DealChunksPass());
   // Conversion has put in registers what regions only read.
   if (Options.Deglobalize && IsLast)
