@@ -90,7 +90,7 @@ class DeviceGrammar:
         consumer = replace(scope.reading(view), wanted=view)
         while True:
             steps = join(optional(self._statement(producer)), optional(self._statement(consumer)))
-            if not _misleads_clang(name, render(steps)):
+            if not _misleads_clang(name, render(join(start, steps))):
                 return braces(about(name, start), steps)
 
     def _fill(self, scope: Scope, view: View) -> Code:

@@ -52,7 +52,9 @@ def tuned_construct(draft: Draft, scope: Scope, directive: str) -> Construct:
     whole_team = False
     if construct.has("parallel"):
         counted = add(0.25, f"num_threads({draft.number(draft.choice(_THREAD_COUNTS))})")
-        conditional = add(0.1, "if(parallel: ", condition(draft, fixed), ")")
+        # In an SPMD kernel, the runtime has every thread run a region whose condition is false.
+        may_be_spmd = draft.build.keeps_runtime and scope.depth < 2
+        conditional = add(0 if may_be_spmd else 0.1, "if(parallel: ", condition(draft, fixed), ")")
         whole_team = not counted and not conditional
     if construct.has("for"):
         chunk = draft.number(draft.choice(_CHUNKS))
