@@ -11,11 +11,15 @@ from io import StringIO
 from pathlib import Path
 
 from slipsim import Program, RunOptions, SimulatorError, Toolchain, build_program, run_program
+from slipsim.toolchain import NVIDIA_GPU
 
 from slipgen.builds import Build, Run
 from slipgen.source import source_file
 
 _RESULT = re.compile(r"^seed (\d+): (\w+)$", re.MULTILINE)
+_KERNEL = re.compile(r"#pragma omp target(?! data| enter| exit| update)")
+_NEEDS_AMDGPU_RUNTIME = "does not support llvm.amdgcn.implicitarg.ptr"
+_CHATTER = re.compile("remark: |warning ?: ")
 _REMARK = re.compile(r"\[(\w+)\] \[-Rpass")
 
 
@@ -57,6 +61,9 @@ class Checker:
         try:
             executable, log = self.compile(source)
         except SimulatorError as error:
+            if self.build.gpu != NVIDIA_GPU and _NEEDS_AMDGPU_RUNTIME in str(error):
+                outcome.counts[f"programs moved to {NVIDIA_GPU}"] += len(seeds)
+                return self.for_nvidia()._check(programs, outcome)
             if len(seeds) == 1:
                 outcome.failures.append(Failure(seeds[0], "build", str(error)))
                 return
@@ -68,10 +75,11 @@ class Checker:
                 outcome.failures.append(Failure(seeds[0], "build", together))
             return
         outcome.remarks.update(_REMARK.findall(log))
-        outcome.counts["kernels"] += source.count("#pragma omp target") - len(
-            re.findall("#pragma omp target (?:data|enter|exit|update)", source)
-        )
-        outcome.counts["kernels that keep the runtime"] += log.count("keeps the OpenMP runtime")
+        kernels = len(_KERNEL.findall(source))
+        outcome.counts["kernels"] += kernels
+        lowers = self.plugin and not self.build.keeps_runtime
+        kept = log.count("keeps the OpenMP runtime") if lowers else kernels
+        outcome.counts["kernels that keep the runtime"] += kept
         outcome.failures += self.compare(executable, self.expect(source), outcome.counts)
 
     def compile(self, source: str) -> tuple[Program, str]:
@@ -87,7 +95,7 @@ class Checker:
                 output = self.directory / "offloaded"
                 executable = build_program(self.toolchain, output, flags, self.build.gpu)
             except SimulatorError as error:
-                lines = [line for line in log.getvalue().splitlines() if "remark: " not in line]
+                lines = [line for line in log.getvalue().splitlines() if not _CHATTER.search(line)]
                 raise SimulatorError("\n".join([str(error), *lines[:12]])) from error
         return executable, log.getvalue()
 
@@ -137,6 +145,10 @@ class Checker:
                 yield Failure(waiting.pop(0), "crash", f"{result.failure}: {message}", run)
             elif result.failure and "no kernel ran" not in result.failure:
                 yield Failure(max(expected), "crash", f"at exit, {result.failure}", run)
+
+    def for_nvidia(self) -> "Checker":
+        """The simulator cannot run AMDGPU code that needs the runtime."""
+        return replace(self, build=replace(self.build, gpu=NVIDIA_GPU))
 
     def only(self, run: Run | None) -> "Checker":
         return replace(self, build=replace(self.build, runs=(run,) if run else ()))

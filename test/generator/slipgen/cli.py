@@ -6,7 +6,6 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from random import Random
@@ -14,7 +13,6 @@ from subprocess import CalledProcessError
 from tempfile import TemporaryDirectory
 
 from slipsim import SimulatorError, Toolchain, build_image
-from slipsim.toolchain import NVIDIA_GPU
 
 from slipgen.builds import BATCH_SIZE, Build
 from slipgen.check import Checker
@@ -68,11 +66,8 @@ def _batches(options: Namespace, toolchain: Toolchain, directory: Path) -> Batch
     seeds = range(options.seed, options.seed + options.count)
     for _, batch in groupby(seeds, lambda seed: seed // BATCH_SIZE):
         programs = {seed: render(generate(seed)) for seed in batch}
-        build = Build.of_seed(min(programs))
-        if options.stock:
-            # The simulator cannot run AMDGPU code that needs the runtime.
-            build = replace(build, gpu=NVIDIA_GPU)
-        yield Checker(toolchain, plugin, build, directory), programs
+        checker = Checker(toolchain, plugin, Build.of_seed(min(programs)), directory)
+        yield checker.for_nvidia() if options.stock else checker, programs
 
 
 def _print(options: Namespace, batches: Batches) -> bool:
@@ -137,7 +132,7 @@ def _plant(options: Namespace, batches: Batches) -> bool:
     """plant each kind of fault, and count the programs that find it"""
     finders: dict[str, list[int]] = {name: [] for name in FAULTS}
     for checker, programs in batches:
-        checker = replace(checker, build=replace(checker.build, gpu=NVIDIA_GPU))
+        checker = checker.for_nvidia()
         source = source_file(programs)
         expected = checker.expect(source)
         executable, _ = checker.compile(source)
