@@ -209,6 +209,14 @@ bool Recognizer::isMislabelled() const {
          !feedsRegion(StaticInitCall(*Starts.front()));
 }
 
+static bool hasCallbackLoop(const CallInst *Parallel) {
+  return any_of(instructions(*ParallelCall(*Parallel).getRegion()),
+                [](const Instruction &I) {
+                  const auto *Call = dyn_cast<CallInst>(&I);
+                  return Call && classifyCall(*Call) == Routine::CallbackLoop;
+                });
+}
+
 bool Recognizer::readEnvironment() {
   std::optional<KernelStart> Start = KernelStart::find(*Model.Kernel);
   if (!Start || Calls[Routine::KernelInit].size() != 1)
@@ -220,7 +228,10 @@ bool Recognizer::readEnvironment() {
   if (Model.Environment.IsConverted && TeamLoops.empty())
     return false;
   Model.IsMislabelled = isMislabelled();
-  if (Model.Environment.IsConverted || Model.IsMislabelled)
+  // flang makes any `target` around a `parallel do` SPMD, even if statements
+  // beside that must run once, or the threads share a local.
+  if (Model.Environment.IsConverted || Model.IsMislabelled ||
+      (!RegionDistributes && any_of(Calls[Routine::Parallel], hasCallbackLoop)))
     Model.Environment.Mode = ExecutionMode::Generic;
   Model.SharesStack =
       Model.Environment.Mode == ExecutionMode::Generic &&

@@ -281,7 +281,10 @@ private:
     // No assumption helps: clang allocates locals through the runtime even in
     // code that has no OpenMP in it.
     if (Callee.isDeclaration())
-      return block({Obstacle::ExternalCall, &Call, Callee.getName()},
+      return block({Callee.getName().starts_with("_FortranA")
+                        ? Obstacle::FortranRuntime
+                        : Obstacle::ExternalCall,
+                    &Call, Callee.getName()},
                    getOpaqueFeatures(Call));
     if (Callee.isInterposable())
       return block({Obstacle::ReplaceableCall, &Call, Callee.getName()},

@@ -1,6 +1,7 @@
 ! Teams with sequential code, whose locals flang leaves on the stack.
 ! CHECK-DAG: kernel 'row_sums:{{[0-9]+}}' runs {{.*}} with a warp or a block for each team
 ! CHECK-DAG: kernel 'no_region:{{[0-9]+}}' runs {{.*}} as a flat loop
+! CHECK-DAG: the loop runs on the threads of the whole grid
 program teams
   implicit none
   integer :: sizes(4) = [0, 1, 37, 300], k
@@ -12,7 +13,10 @@ program teams
     call no_region(sizes(k))
     call two_loops(sizes(k))
     call steps(sizes(k))
+    call beside_region(sizes(k))
   end do
+  call orphans(70)
+  call lanes(70)
   print '(a)', 'OK'
 contains
   subroutine row_sums(n, m)
@@ -119,6 +123,75 @@ contains
     end do
     !$omp end target teams
     call check(all(a == spread([1, 2, 3], 1, n)), 'steps')
+  end subroutine
+
+  ! flang marks both kernels SPMD.
+  subroutine beside_region(n)
+    integer, intent(in) :: n
+    integer :: a(n), totals(2), t, i
+    totals = 0
+    !$omp target
+    totals(1) = totals(1) + 1
+    t = 0
+    !$omp parallel do reduction(+: t)
+    do i = 1, n
+      t = t + totals(1)
+    end do
+    totals(2) = t
+    !$omp end target
+    call check(all(totals == [1, n]), 'beside_region')
+    t = 0
+    !$omp target parallel do
+    do i = 1, n
+      !$omp atomic capture
+      t = t + 1
+      a(i) = t
+      !$omp end atomic
+    end do
+    call check(sum(a) == n * (n + 1) / 2, 'shared local')
+  end subroutine
+
+  ! One thread changes the argument between the others' two reads of it.
+  subroutine count_and_spread(count, row)
+    !$omp declare target
+    integer, intent(inout) :: count(1), row(70)
+    integer :: seen, j
+    seen = count(1)
+    !$omp barrier
+    !$omp do
+    do j = 1, 1
+      count(j) = seen + 1
+    end do
+    seen = count(1)
+    !$omp do
+    do j = 1, 70
+      row(j) = seen
+    end do
+  end subroutine
+
+  subroutine orphans(n)
+    integer, intent(in) :: n
+    integer :: counts(n), a(70, n), i
+    counts = 0
+    !$omp target teams distribute
+    do i = 1, n
+      !$omp parallel
+      call count_and_spread(counts(i), a(1, i))
+      call count_and_spread(counts(i), a(1, i))
+      !$omp end parallel
+    end do
+    call check(all(a == 2), 'orphans')
+  end subroutine
+
+  subroutine lanes(n)
+    integer, intent(in) :: n
+    integer :: a(n, n), j
+    a = 1
+    !$omp target simd
+    do j = 1, n
+      a(j, 3) = a(j, 3) + j
+    end do
+    call check(all(a(:, 3) == [(j + 1, j = 1, n)]), 'lanes')
   end subroutine
 
   include 'check.inc'

@@ -14,10 +14,15 @@
 ; A `do` gets the barrier that flang leaves out, unless the region ends there.
 ; RUN: %variant(do) | %check-both --check-prefix=DO
 ; RUN: %variant(two-dos) | %check-both --check-prefixes=DO,WAIT
-; DO: [LoweredFlat]
+; DO: [LoweredTeams]
 ; DO: store i32 %index{{[0-9]*}}, ptr %data
 ; WAIT: call void @gpu.barrier()
 ; WAIT: store i32 %index{{[0-9]*}}, ptr %data
+
+; The team meets inside a procedure that has such a loop.
+; RUN: %variant(orphan) | %nvptx - | %lower | FileCheck %s --check-prefix=ORPHAN
+; ORPHAN: define internal void @orphan.direct(ptr %data, {{.*}}) [[ATTRIBUTES:#[0-9]+]]
+; ORPHAN: attributes [[ATTRIBUTES]] = { convergent
 
 ; DEFINE: %{refused} = %nvptx - > %t.ll && %unchanged(slip-lower-kernels) \
 ; DEFINE:   && FileCheck %s --input-file=%t.remarks
@@ -61,7 +66,8 @@ define void @kernel(ptr %launch, ptr %data) "kernel" {
 define internal void @region(ptr %gtid, ptr %tid, ptr %data) {
   %count = load i32, ptr @n, !invariant.load !{}
   %threads = call i32 @omp_get_num_threads()
-  call void @__kmpc_distribute_for_static_loop_4u(ptr null, ptr @body, ptr %data, i32 %count, i32 %threads, i32 0, i32 0, i8 0) ; unless do|two-dos|old
+  call void @__kmpc_distribute_for_static_loop_4u(ptr null, ptr @body, ptr %data, i32 %count, i32 %threads, i32 0, i32 0, i8 0) ; unless do|two-dos|old|orphan
+  ; if orphan: call void @orphan(ptr %data)
   ; if do|two-dos: call void @__kmpc_for_static_loop_4u(ptr null, ptr @body, ptr %data, i32 %count, i32 %threads, i32 0, i8 0)
   ; if two-dos: %again = call i32 @omp_get_num_threads()
   ; if two-dos: call void @__kmpc_for_static_loop_4u(ptr null, ptr @body, ptr %data, i32 %count, i32 %again, i32 0, i8 0)
@@ -74,6 +80,12 @@ define internal void @region(ptr %gtid, ptr %tid, ptr %data) {
   ; if distribute-inside: call void @__kmpc_distribute_static_loop_4u(ptr null, ptr @body, ptr %data, i32 %count, i32 0, i8 0)
   ret void
 }
+
+; if orphan: define void @orphan(ptr noalias %data) {
+; if orphan:   %threads = call i32 @omp_get_num_threads()
+; if orphan:   call void @__kmpc_for_static_loop_4u(ptr null, ptr @body, ptr %data, i32 9, i32 %threads, i32 0, i8 0)
+; if orphan:   ret void
+; if orphan: }
 
 define internal void @body(i32 %iteration, ptr %data) {
   store i32 %iteration, ptr %data

@@ -54,7 +54,7 @@
 ; RUN: %variant(musttail) | %{refused} UNFAMILIAR
 ; A routine of the runtime has been inlined:
 ; RUN: %variant(state) | %{refused} UNFAMILIAR
-; UNFAMILIAR: remark: {{.*}} because its code is not in a form that the plugin knows; compile it from C or C++ with the plugin [UnfamiliarKernel]
+; UNFAMILIAR: remark: {{.*}} because its code is not in a form that the plugin knows; compile its source with the plugin [UnfamiliarKernel]
 
 ; A call to the runtime is of a form that no front end emits.
 ; RUN: %variant(wrong-signature) | %{refused} USES -DWHAT=omp_get_team_num

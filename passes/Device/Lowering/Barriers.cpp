@@ -292,8 +292,8 @@ static bool isOnlyRead(Argument &Parameter) {
   return true;
 }
 
-void slipstream::dropNoAliasIfWritten(Function &Kernel) {
-  for (Argument &Parameter : Kernel.args())
+void slipstream::dropNoAliasIfWritten(Function &F) {
+  for (Argument &Parameter : F.args())
     if (Parameter.hasNoAliasAttr() && !isOnlyRead(Parameter))
       Parameter.removeAttr(Attribute::NoAlias);
 }

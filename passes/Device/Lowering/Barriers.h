@@ -42,7 +42,7 @@ unsigned eraseNeedlessFences(llvm::Function &F);
 
 /// LLVM takes it that no barrier changes what a `noalias` parameter points to,
 /// but here other threads write through their copies of that parameter.
-void dropNoAliasIfWritten(llvm::Function &Kernel);
+void dropNoAliasIfWritten(llvm::Function &F);
 
 } // namespace slipstream
 

@@ -6,6 +6,7 @@
 
 #include "Device/Lowering/ExpandCalls.h"
 #include "Device/Lowering/ArrayReductions.h"
+#include "Device/Lowering/Barriers.h"
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/Dispatch.h"
 #include "Device/Lowering/IdleThreads.h"
@@ -18,6 +19,7 @@
 #include "OpenMP/Runtime.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -82,6 +84,10 @@ void CallExpander::prepare(Function &Used) {
   if (!Context.Prepared.insert(&Used).second)
     return;
   settleBarriers(Used);
+  // flang's combiners have no subprogram, but the locations of another
+  // function.
+  if (!Used.getSubprogram())
+    stripDebugInfo(Used);
   // Clean-up and inlining deal only with those of the entry block.
   for (AllocaInst *Slot : findLateAllocas(Used))
     Slot->moveBefore(Used.getEntryBlock(), Used.getEntryBlock().begin());
@@ -149,6 +155,11 @@ void CallExpander::visitCall(CallInst &Call, const Team &T) {
       holdTeamAllocas({Entry.begin(), Anchor->getIterator()});
     emptyIfDead(*Callee);
   } else if (Use->second.hasAny(RuntimeUse::State)) {
+    // flang describes a procedure as if one thread ran it alone.
+    if (Use->second.hasAny(RuntimeUse::Barrier)) {
+      Callee->setConvergent();
+      dropNoAliasIfWritten(*Callee);
+    }
     Context.Clones.redirect(Call, *Callee, T);
   }
 }

@@ -82,6 +82,8 @@ Value *LaneSpreader::createFailure() {
   Value *Overlaps = addRuntimeChecks(
       Here, &L, Simd.Independence->getRuntimePointerChecking()->getChecks(),
       Expander);
+  // LLVM 22 erases what its checks do not use, but still remembers it.
+  Expander.clear();
   return Overlaps ? B.CreateOr(Fails, Overlaps) : Fails;
 }
 

@@ -10,4 +10,7 @@ subroutine sums(n, a, s, q)
   do i = 1, n
     q = q + a(i)
   end do
+  !$omp target
+  if (n < 0) error stop
+  !$omp end target
 end
