@@ -10,6 +10,7 @@ enable_language(C CXX)
 
 option(SLIPSTREAM_INCLUDE_TESTS "Build the tests, the simulator and the benchmark command" ON)
 option(SLIPSTREAM_ENABLE_WERROR "Treat compiler warnings as errors" OFF)
+option(SLIPSTREAM_SANITIZE "Build with ASan, UBSan and assertions, and add the fuzz targets" OFF)
 set(SLIPSTREAM_CUDA_PATH "${PROJECT_SOURCE_DIR}/.tools/cuda" CACHE PATH
   "CUDA 12 prefix with ptxas, nvlink and libdevice, for tests and benchmarks")
 
@@ -37,6 +38,9 @@ set(slipstream_clang_configs
 include(cmake/SlipstreamTargets.cmake)
 add_subdirectory(passes)
 add_subdirectory(plugin)
+if(SLIPSTREAM_SANITIZE)
+  include(cmake/SlipstreamSanitizers.cmake)
+endif()
 include(cmake/SlipstreamInstall.cmake)
 
 if(SLIPSTREAM_INCLUDE_TESTS)

@@ -10,6 +10,7 @@ add_library(SlipstreamPasses STATIC
   Analysis/KernelInfo.cpp
   Analysis/KernelModel.cpp
   Analysis/KernelNotes.cpp
+  Analysis/KernelSize.cpp
   Analysis/Obstacle.cpp
   Analysis/PointerUses.cpp
   Analysis/RegionBody.cpp

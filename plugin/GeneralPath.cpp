@@ -53,6 +53,7 @@ ParameterTable GeneralPathOptions::parameters() {
   ParameterTable Table = getSwitches();
   Table.append(
       {createStackLimit(StackLimit),
+       createMaxInstructions(MaxInstructions),
        {"linked", Parameter::Flag{&Linked}, "the module is the whole program"},
        {"alone", Parameter::Flag{&IsAlone},
         "openmp-opt does not run afterwards"}});
@@ -86,7 +87,8 @@ PreservedAnalyses GeneralPathPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Passes.addPass(
         DeglobalizePass({Options.StackLimit, 0, /*UseShared=*/false}));
   if (Options.ConvertSPMD)
-    Passes.addPass(ConvertSPMDPass({Options.SharedLimit, IsLast}));
+    Passes.addPass(ConvertSPMDPass(
+        {Options.SharedLimit, IsLast, Options.MaxInstructions}));
   Passes.addPass(ShareCapturesPass({Options.SharedLimit}));
   Passes.addPass(DealChunksPass());
   // Conversion has put in registers what regions only read.
@@ -101,7 +103,7 @@ PreservedAnalyses GeneralPathPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Passes.addPass(FoldStatePass());
   }
   if (Options.RemoveBarriers && IsLast)
-    Passes.addPass(RemoveBarriersPass());
+    Passes.addPass(RemoveBarriersPass({Options.MaxInstructions}));
   if (Options.IsAlone && IsLast)
     Passes.addPass(UnpinRegionsPass());
   Passes.addPass(ReleaseRuntimePass({Options.InlineDevice, Options.Linked}));

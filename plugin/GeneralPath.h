@@ -27,6 +27,7 @@ struct GeneralPathOptions {
   unsigned SharedLimit = DefaultSharedLimit;
   /// The pipeline sets these. The last says that openmp-opt will not follow.
   unsigned StackLimit = DefaultStackLimit;
+  unsigned MaxInstructions = DefaultMaxInstructions;
   bool Linked = false, IsAlone = true;
 
   /// What `slipstream<...>` passes on as it is.

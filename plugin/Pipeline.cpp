@@ -18,6 +18,7 @@
 #include "Device/General/FoldQueries.h"
 #include "Device/General/PinRegions.h"
 #include "Device/General/ReleaseRuntime.h"
+#include "Device/General/RemoveBarriers.h"
 #include "Device/GlobalPointers.h"
 #include "Device/MoveConstantLocals.h"
 #include "Device/PromoteAccumulators.h"
@@ -121,6 +122,7 @@ void PipelineOptions::addGeneralPath(ModulePassManager &Passes) const {
     return;
   GeneralPathOptions Chosen = General;
   Chosen.StackLimit = Lowering.StackLimit;
+  Chosen.MaxInstructions = Lowering.MaxInstructions;
   Chosen.IsAlone = !Upstream;
   Passes.addPass(GeneralPathPass(Chosen));
 }

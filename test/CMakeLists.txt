@@ -42,6 +42,7 @@ if(LLVM_VERSION_MAJOR EQUAL 19)
   add_lit_suite(simulator ${CMAKE_CURRENT_SOURCE_DIR}/simulator/tests lit.cfg.py)
   add_subdirectory(generator)
   add_lit_suite(generator ${CMAKE_CURRENT_SOURCE_DIR}/generator/tests lit.cfg.py)
+  add_lit_suite(fuzz ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/tests lit.cfg.py)
   add_lit_suite(benchmarks ${PROJECT_SOURCE_DIR}/benchmarks/tests lit.cfg.py)
 endif()
 
@@ -52,4 +53,8 @@ add_custom_target(check-slipstream
 add_dependencies(check-slipstream Slipstream SlipstreamUnitTests)
 if(TARGET slip-sim)
   add_dependencies(check-slipstream slip-bench)
+endif()
+
+if(LLVM_VERSION_MAJOR EQUAL 19)
+  add_subdirectory(fuzz)
 endif()

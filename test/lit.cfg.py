@@ -10,8 +10,17 @@ config.test_format = lit.formats.ShTest()
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
 config.excludes = ["Inputs"]
 config.environment["PATH"] = os.pathsep.join([str(config.llvm_bin), os.environ["PATH"]])
-config.environment["CPATH"] = config.environment["LIBRARY_PATH"] = str(config.build_dir / "lib/libomp")
+config.environment["CPATH"] = config.environment["LIBRARY_PATH"] = str(
+    config.build_dir / "lib/libomp"
+)
 config.available_features.add(f"llvm-{config.llvm_major}")
+
+if config.sanitizer_runtime:
+    config.available_features.add("sanitizers")
+    config.environment["LD_PRELOAD"] = config.sanitizer_runtime
+    # Tools leak on purpose at exit. LLVM's allocators poison memory where the plugin has inlined
+    # them, and libLLVM's copies would not undo that.
+    config.environment["ASAN_OPTIONS"] = "detect_leaks=0:allow_user_poisoning=0:abort_on_error=1"
 
 simulator = config.build_dir / "bin/slip-sim"
 if simulator.exists() and (config.cuda / "bin/ptxas").exists():

@@ -5,6 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP/Summary.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Object/OffloadBinary.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;
@@ -129,4 +132,29 @@ TEST(Signature, CountsOnlyIfBothImagesHaveIt) {
   A["k"].Signatures = {Other, makeSignature()};
   B["k"].Signatures = {makeSignature()};
   EXPECT_TRUE(intersect(A, B)["k"].Signatures == B["k"].Signatures);
+}
+
+TEST(Images, AreAnErrorIfTheirSymbolsCannotBeRead) {
+  struct {
+    ELF::Elf64_Ehdr Header;
+    ELF::Elf64_Shdr Sections[2];
+  } File{};
+  llvm::copy(StringRef("\177ELF\2\1\1"), File.Header.e_ident);
+  File.Header.e_type = ELF::ET_REL;
+  File.Header.e_shoff = sizeof(File.Header);
+  File.Header.e_shentsize = sizeof(ELF::Elf64_Shdr);
+  File.Header.e_shnum = 2;
+  File.Sections[1].sh_type = ELF::SHT_SYMTAB;
+  File.Sections[1].sh_size = 2 * sizeof(ELF::Elf64_Sym);
+  File.Sections[1].sh_entsize = 1;
+
+  object::OffloadBinary::OffloadingImage Image{};
+  Image.Image = MemoryBuffer::getMemBufferCopy(
+      {reinterpret_cast<const char *>(&File), sizeof(File)});
+  LLVMContext Context;
+  Module Host("host", Context);
+  embedBufferInModule(Host, {object::OffloadBinary::write(Image), "image"},
+                      ".llvm.offloading");
+  EXPECT_TRUE(StringRef(toString(readSummary(Host).takeError()))
+                  .contains("invalid sh_entsize"));
 }

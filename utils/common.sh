@@ -24,6 +24,12 @@ configure() {
     -DSLIPSTREAM_ENABLE_WERROR=ON -DSLIPSTREAM_CUDA_PATH="$cuda" "${@:3}"
 }
 
+# configure_with_clang DIR [OPTION...] uses clang 22 with GCC's library, against LLVM 19.
+configure_with_clang() {
+  configure 19 "$@" -DCMAKE_CXX_COMPILER=clang++-22 \
+    -DCMAKE_CXX_FLAGS="--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"
+}
+
 # build MAJOR [TARGET] builds against that LLVM, in build/ for 19 and else in build-MAJOR/.
 build() {
   local dir=build

@@ -12,9 +12,8 @@ files '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRI
 .tools/lint/bin/mypy
 
 # clang-tidy cannot read GCC's precompiled headers and warning flags.
-configure 19 build-lint -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
-  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-  -DCMAKE_CXX_FLAGS="--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"
+configure_with_clang build-lint -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 run-clang-tidy-22 -quiet -p build-lint
 # Offload programs are built by the tests, and so are not in CMake's database.
 files {benchmarks/programs,benchmarks/tests,test/{driver,host,mixed,modes,programs,simulator/tests}}/'*'.{c,cpp} |

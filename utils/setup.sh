@@ -9,7 +9,7 @@ packages=(ca-certificates ccache clang-19 clang-tools-19 libgtest-dev libomp-19-
   llvm-19-dev llvm-19-tools ninja-build python3 rocm-device-libs xz-utils)
 if (($#)); then
   packages+=(clang-22 clang-format-22 clang-tidy-22 clang-tools-22 dpkg-dev file flang-22 git
-    liboffload-22-dev lld-22 llvm-22-dev llvm-22-tools shellcheck)
+    libclang-rt-22-dev liboffload-22-dev lld-22 llvm-22-dev llvm-22-tools shellcheck)
 fi
 sudo=()
 ((EUID == 0)) || sudo=(sudo)

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Footprint.h"
+#include "Support/Lookup.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 
@@ -86,8 +87,8 @@ void Footprints::addTargets(ObjectSet &Set, const Value &Address) {
 
 void Footprints::add(ObjectSet &Set, const Value &Pointer) {
   SmallVector<const Value *> Objects;
-  // No limit, because an unknown object must not turn out to be a slot.
-  getUnderlyingObjects(&Pointer, Objects, nullptr, /*MaxLookup=*/0);
+  // All the way, because an unknown object must not turn out to be a slot.
+  getUnderlyingObjects(&Pointer, Objects, nullptr, FullLookup);
   for (const Value *Object : Objects) {
     if (const auto *Load = dyn_cast<LoadInst>(Object))
       addTargets(Set, *Load->getPointerOperand());

@@ -158,10 +158,13 @@ static bool copiesOnlySmallFields(const MemTransferInst &Copy) {
   return true;
 }
 
-static bool mayPublishAddress(const Instruction &I) {
+/// Each slot is judged once, as that takes a look at all its uses.
+static bool mayPublishAddress(const Instruction &I,
+                              SmallPtrSetImpl<const Value *> &JudgedSlots) {
   if (const auto *Store = dyn_cast<StoreInst>(&I)) {
     const Value *Slot = Store->getPointerOperand();
     return holdsPointer(Store->getValueOperand()->getType()) &&
+           JudgedSlots.insert(Slot).second &&
            (!isLocal(Slot) || isPunned(*Slot));
   }
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
@@ -215,12 +218,13 @@ public:
   void initialize(Attributor &A) override {
     const auto &Facts = Solver::getContext<ModuleFacts>(A);
     auto Idle = findIdleBarriers(*getAnchorScope());
+    SmallPtrSet<const Value *, 8> JudgedSlots;
     for (const Instruction &I : instructions(*getAnchorScope())) {
       if (is_contained(Idle, &I))
         continue;
       if (isSynchronizing(I))
         Fact.Features |= RuntimeUse::Synchronization;
-      if (mayPublishAddress(I))
+      if (mayPublishAddress(I, JudgedSlots))
         Fact.Features |= RuntimeUse::Publication;
       if (Facts.BlockAccesses.contains(&I))
         Fact.Features |= RuntimeUse::Position;

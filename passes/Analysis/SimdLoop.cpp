@@ -6,6 +6,7 @@
 
 #include "Analysis/SimdLoop.h"
 #include "Support/Compat.h"
+#include "Support/Lookup.h"
 #include "Target/GPUTarget.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopIterator.h"
@@ -241,8 +242,8 @@ bool SimdAnalyzer::storesApart() {
 }
 
 static bool mayBePrivate(Instruction *Access) {
-  Value *Object = getUnderlyingObject(getLoadStorePointerOperand(Access),
-                                      /*MaxLookup=*/0);
+  Value *Object =
+      getUnderlyingObject(getLoadStorePointerOperand(Access), FullLookup);
   return !isa<Argument, GlobalVariable>(Object) || getSharedVariable(*Object);
 }
 

@@ -7,6 +7,7 @@
 #include "Device/LowerKernels.h"
 #include "Analysis/KernelModel.h"
 #include "Analysis/KernelNotes.h"
+#include "Analysis/KernelSize.h"
 #include "Device/Lowering/Advice.h"
 #include "Device/Lowering/ArrayReductions.h"
 #include "Device/Lowering/Steps.h"
@@ -31,6 +32,7 @@ ParameterTable LowerKernelsOptions::parameters() {
        "tell the host how to launch kernels, and add those that it needs"},
       createStackLimit(StackLimit)};
   Table.append(Selection.parameters());
+  Table.push_back(createMaxInstructions(MaxInstructions));
   return Table;
 }
 
@@ -43,6 +45,9 @@ decide(Function &Kernel, const RuntimeUseAnalysis::Result &Uses,
   auto *Model = std::get_if<KernelModel>(&Result);
   if (!Model)
     return Result;
+  if (exceedsBudget(Kernel, KernelParts::OutlineAndRegions,
+                    Options.MaxInstructions, Uses))
+    return Obstacle{Obstacle::OverBudget};
   Model->MayUseWarpTeams &= Options.WarpTeams;
   Model->MayUseLanes &= Options.Simd;
   *Model = limitTeamsForRecords(*Model, *GPUTarget::get(*Kernel.getParent()));

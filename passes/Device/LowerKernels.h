@@ -44,6 +44,7 @@ struct LowerKernelsOptions {
   bool Summary = true;
   unsigned StackLimit = DefaultStackLimit;
   KernelSelection Selection;
+  unsigned MaxInstructions = DefaultMaxInstructions;
 
   ParameterTable parameters();
 };

@@ -60,7 +60,12 @@ bool LaunchSite::readEntry() {
 std::vector<LaunchSite> LaunchSite::collect(Module &M) {
   std::vector<LaunchSite> Sites;
   Function *Routine = M.getFunction(LaunchRoutine);
-  if (!Routine || Routine->arg_size() != ArgumentsOperand + 1)
+  IRBuilder<> B(M.getContext());
+  Type *I32 = B.getInt32Ty(), *Ptr = B.getPtrTy();
+  if (!Routine ||
+      Routine->getFunctionType() !=
+          FunctionType::get(I32, {Ptr, B.getInt64Ty(), I32, I32, Ptr, Ptr},
+                            /*isVarArg=*/false))
     return Sites;
   for (User *U : Routine->users()) {
     LaunchSite Site;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenMP/State.h"
+#include "Support/Lookup.h"
 #include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
@@ -71,7 +72,7 @@ std::optional<StateField> slipstream::getStateField(const Instruction &Access) {
 StateMask slipstream::getStateMask(const Value &Pointer,
                                    std::optional<uint64_t> Size) {
   const auto *GV =
-      dyn_cast<GlobalVariable>(getUnderlyingObject(&Pointer, /*MaxLookup=*/0));
+      dyn_cast<GlobalVariable>(getUnderlyingObject(&Pointer, FullLookup));
   if (!GV)
     return 0;
   if (const auto *Found = find(WholeVariables, GV->getName());

@@ -210,8 +210,15 @@ static Expected<std::string> readELF(MemoryBufferRef Image, StringRef Prefix) {
   auto File = object::ObjectFile::createELFObjectFile(Image);
   if (!File)
     return File.takeError();
+  // computeSymbolSizes aborts on a symbol that cannot be read, and without any
+  // it turns to the dynamic ones.
+  if ((*File)->symbols().empty())
+    return "";
+  for (object::SymbolRef Symbol : (*File)->symbols())
+    if (Error E = Symbol.getName().takeError())
+      return E;
   for (auto [Symbol, Size] : object::computeSymbolSizes(**File)) {
-    if (!expectedToOptional(Symbol.getName()).value_or("").starts_with(Prefix))
+    if (!cantFail(Symbol.getName()).starts_with(Prefix))
       continue;
     auto Section = expectedToOptional(Symbol.getSection());
     auto Offset = expectedToOptional(Symbol.getValue());

@@ -36,7 +36,8 @@ static Intrinsic::ID getIntrinsicID(const Value &V) {
 
 /// The kernel whose block size \p Note, of !nvvm.annotations, bounds.
 static Function *getBoundedKernel(const MDNode &Note) {
-  return Note.getNumOperands() == 3 && Note.getOperand(1).equalsStr("maxntidx")
+  return Note.getNumOperands() == 3 && Note.getOperand(1) &&
+                 Note.getOperand(1).equalsStr("maxntidx")
              ? mdconst::dyn_extract_or_null<Function>(Note.getOperand(0))
              : nullptr;
 }

@@ -29,6 +29,13 @@
 ; A state of another layout is neither read nor written differently.
 ; RUN: %variant(plain) | /bin/cat %S/Inputs/linked.ll - | sed 's/i32, i32, ptr }$/i32, i32, ptr, i64 }/' | %run(slip-fold-state) | FileCheck %s --check-prefix=LEVEL
 
+; A routine that can catch exceptions stays a call.
+; RUN: %variant(plain) | /bin/cat %S/Inputs/linked.ll - \
+; RUN:   | sed -e 's/(i32 %at) noinline/& personality ptr @elsewhere/' \
+; RUN:     -e 's/^  ret i32 .sum/invoke void @elsewhere() to label %r unwind label %u r: & u: landingpad i32 cleanup unreachable/' \
+; RUN:   | %run(slip-fold-state) | FileCheck %s --check-prefix=CATCHES
+; CATCHES: call i32 @omp_get_team_size
+
 ; RUN: %variant(plain) | /bin/cat %S/Inputs/linked.ll - | %opt -passes=slip-fold-state -S > %t.ll && %unchanged(slip-fold-state)
 
 ; RUN: %variant(plain) | /bin/cat %S/Inputs/linked.ll - | %run(slip-release-runtime) | FileCheck %s --check-prefix=RELEASED --implicit-check-not=inline

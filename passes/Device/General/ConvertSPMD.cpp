@@ -6,6 +6,7 @@
 
 #include "Device/General/ConvertSPMD.h"
 #include "Analysis/HeapToStack.h"
+#include "Analysis/KernelSize.h"
 #include "Analysis/RuntimeAnswers.h"
 #include "Analysis/Selection.h"
 #include "Device/General/Captures.h"
@@ -28,7 +29,8 @@ using namespace slipstream;
 ParameterTable ConvertSPMDOptions::parameters() {
   return {createSharedLimit(SharedLimit),
           {"sequential", Parameter::Flag{&SequentialKernels},
-           "also convert kernels that have no parallel region"}};
+           "also convert kernels that have no parallel region"},
+          createMaxInstructions(MaxInstructions)};
 }
 
 namespace {
@@ -336,6 +338,11 @@ PreservedAnalyses ConvertSPMDPass::run(Module &M, ModuleAnalysisManager &MAM) {
   for (Function *Kernel : Kernels) {
     const KernelInfo &Facts = Info.Kernels.find(Kernel)->second;
     if (Facts.mayStartRegion()) {
+      if (exceedsBudget(*Kernel, KernelParts::Outline, Options.MaxInstructions,
+                        Uses)) {
+        remark(*Kernel, Obstacle{Obstacle::OverBudget});
+        continue;
+      }
       Conversion Steps(*Kernel, FAM);
       Steps.inlineOutline(Facts, Uses);
       if (!Steps.shareLocals(Budget)) {

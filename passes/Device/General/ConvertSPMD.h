@@ -27,6 +27,7 @@ struct ConvertSPMDOptions {
   unsigned SharedLimit = DefaultSharedLimit;
   /// Off while a link follows, which may still spread their iterations.
   bool SequentialKernels = true;
+  unsigned MaxInstructions = DefaultMaxInstructions;
 
   ParameterTable parameters();
 };

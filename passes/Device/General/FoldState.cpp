@@ -139,7 +139,7 @@ static bool shouldInline(const CallInst &Call) {
   return Callee && isRuntimeRoutine(*Callee) && !Callee->isDeclaration() &&
          !Callee->isInterposable() && !Callee->hasOptNone() &&
          !Callee->isVarArg() && !Callee->getSubprogram() &&
-         !isStateless(classifyCall(Call)) &&
+         !Callee->hasPersonalityFn() && !isStateless(classifyCall(Call)) &&
          !isAssumed(Call, Assumption::AlignedBarrier);
 }
 

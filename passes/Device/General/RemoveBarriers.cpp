@@ -6,8 +6,10 @@
 
 #include "Device/General/RemoveBarriers.h"
 #include "Analysis/ExecutionDomain.h"
+#include "Analysis/Obstacle.h"
 #include "Analysis/Selection.h"
 #include "Device/Lowering/Barriers.h"
+#include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
 #include "Support/Remarks.h"
 #include "llvm/IR/InstIterator.h"
@@ -42,6 +44,20 @@ PreservedAnalyses RemoveBarriersPass::run(Module &M,
                  (Call && isAlignedBarrier(*Call, Domain()));
         }))
       continue;
+    // Each barrier or fence may cost a walk through the whole function.
+    if (F.getInstructionCount() > Options.MaxInstructions) {
+      OptimizationRemarkEmitter(&F, nullptr).emit([&] {
+        Obstacle Blocker{Obstacle::OverBudget};
+        return OptimizationRemarkMissed(DEBUG_TYPE, Blocker.getId(),
+                                        F.getSubprogram(), &F.getEntryBlock())
+               << "'" << ore::NV("Function", getSourceName(F.getName()))
+               << "' keeps its barriers because "
+               << ore::NV("Reason", Blocker.getReason()) << "; "
+               << ore::NV("Cure", Blocker.getCure()) << " [" << Blocker.getId()
+               << "]";
+      });
+      continue;
+    }
     const auto &Domains = MAM.getResult<ExecutionDomainAnalysis>(M);
     SmallVector<CallInst *> Barriers;
     LeaderBlocks Leader;

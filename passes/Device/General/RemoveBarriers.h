@@ -17,11 +17,22 @@
 #ifndef SLIPSTREAM_DEVICE_GENERAL_REMOVEBARRIERS_H
 #define SLIPSTREAM_DEVICE_GENERAL_REMOVEBARRIERS_H
 
+#include "Device/Lowering/Limits.h"
 #include "llvm/IR/PassManager.h"
 
 namespace slipstream {
 
-struct RemoveBarriersPass : llvm::PassInfoMixin<RemoveBarriersPass> {
+struct RemoveBarriersOptions {
+  unsigned MaxInstructions = DefaultMaxInstructions;
+
+  ParameterTable parameters() {
+    return {createMaxInstructions(MaxInstructions)};
+  }
+};
+
+struct RemoveBarriersPass
+    : PassWithOptions<RemoveBarriersPass, RemoveBarriersOptions> {
+  using PassWithOptions::PassWithOptions;
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM);
 };

@@ -10,6 +10,7 @@
 #include "Device/Lowering/League.h"
 #include "Device/Lowering/OrderedUpdates.h"
 #include "Device/Lowering/Reductions.h"
+#include "Support/Lookup.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -122,7 +123,7 @@ static bool prefersStack(const PlannedVariable &V, const LoopInfo &LI) {
 /// Whether all threads can work on the original of \p V, an array.
 static bool hasCommonOriginal(const ReductionVariable &V, CallInst &Call,
                               const DominatorTree &DT) {
-  const Value *Object = getUnderlyingObject(V.Final->Dest, /*MaxLookup=*/0);
+  const Value *Object = getUnderlyingObject(V.Final->Dest, FullLookup);
   // Only the program's own code, inside `teams`, stores a stack address.
   return DT.dominates(V.Final->Dest, &Call) &&
          (isa<Argument, GlobalVariable>(Object) ||

@@ -6,6 +6,7 @@
 
 #include "Device/Lowering/Barriers.h"
 #include "Device/Lowering/Placeholder.h"
+#include "Support/Lookup.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -108,7 +109,7 @@ static bool isSealed(const Value &Variable, const Function &Kernel) {
 void BarrierPlacement::addAccess(const Instruction &I, const Value *Pointer,
                                  bool Writes, Accesses &Found) {
   const Value *Object =
-      Pointer ? getUnderlyingObject(Pointer, /*MaxLookup=*/0) : nullptr;
+      Pointer ? getUnderlyingObject(Pointer, FullLookup) : nullptr;
   const auto *Variable = dyn_cast_or_null<GlobalVariable>(Object);
   if (isa_and_nonnull<AllocaInst>(Object) ||
       (Variable && Variable->isConstant() && !Writes))

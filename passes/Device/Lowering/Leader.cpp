@@ -7,6 +7,7 @@
 #include "Device/Lowering/Leader.h"
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/TeamLocals.h"
+#include "Support/Lookup.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -24,7 +25,7 @@ public:
 
 private:
   bool isReplicated(const Value *Pointer) const {
-    return Replicated.contains(getUnderlyingObject(Pointer, /*MaxLookup=*/0));
+    return Replicated.contains(getUnderlyingObject(Pointer, FullLookup));
   }
   bool mayBeOnLeadersStack(const Value *Pointer) const;
   /// Whether only the leader may run \p I.
@@ -70,7 +71,7 @@ SequentialGuards::SequentialGuards(Function &Kernel, const GPUTarget &Target)
   UsesLeadersStack = any_of(Sequential, [&](Instruction *I) {
     return !isa<GetElementPtrInst, AddrSpaceCastInst>(I) &&
            !I->isLifetimeStartOrEnd() && any_of(I->operands(), [&](Value *V) {
-             return isa<AllocaInst>(getUnderlyingObject(V, /*MaxLookup=*/0)) &&
+             return isa<AllocaInst>(getUnderlyingObject(V, FullLookup)) &&
                     !isReplicated(V);
            });
   });

@@ -14,6 +14,7 @@ namespace slipstream {
 constexpr unsigned DefaultStackLimit = 16 * 1024;
 /// Of NVPTX's 48 KiB; the runtime needs the rest.
 constexpr unsigned DefaultSharedLimit = 44 * 1024;
+constexpr unsigned DefaultMaxInstructions = 50000;
 
 inline Parameter createStackLimit(unsigned &Bytes) {
   // A thread's whole stack is at most 512 KiB on NVPTX.
@@ -24,6 +25,11 @@ inline Parameter createStackLimit(unsigned &Bytes) {
 inline Parameter createSharedLimit(unsigned &Bytes) {
   return {"shared-limit", Parameter::Number{&Bytes, 0, 256 * 1024},
           "bytes of shared memory that the general path may fill for a kernel"};
+}
+
+inline Parameter createMaxInstructions(unsigned &Count) {
+  return {"max-instructions", Parameter::Number{&Count, 0, 1U << 30},
+          "size past which a kernel would take too long to analyse"};
 }
 
 } // namespace slipstream

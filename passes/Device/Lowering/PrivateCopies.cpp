@@ -6,6 +6,7 @@
 
 #include "Device/Lowering/PrivateCopies.h"
 #include "OpenMP/Runtime.h"
+#include "Support/Lookup.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -24,7 +25,7 @@ using namespace llvm::PatternMatch;
 using namespace slipstream;
 
 static const Value *getObject(const Value *Pointer) {
-  return Pointer ? getUnderlyingObject(Pointer, /*MaxLookup=*/0) : nullptr;
+  return Pointer ? getUnderlyingObject(Pointer, FullLookup) : nullptr;
 }
 
 static std::optional<ElementLoop> matchElementLoop(const Loop &L) {

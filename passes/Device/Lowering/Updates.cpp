@@ -6,6 +6,7 @@
 
 #include "Device/Lowering/Updates.h"
 #include "Device/Lowering/Building.h"
+#include "Support/Lookup.h"
 #include "Target/GPUTarget.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -281,7 +282,7 @@ slipstream::matchUpdates(const ReductionVariable &V) {
   auto MayGoElsewhere = [&](const Update &U) {
     SmallVector<const Value *> Objects;
     getUnderlyingObjects(U.Load->getPointerOperand(), Objects, nullptr,
-                         /*MaxLookup=*/0);
+                         FullLookup);
     return Objects.size() != 1;
   };
   if (!Updates || any_of(*Updates, MayGoElsewhere))

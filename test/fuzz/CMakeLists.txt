@@ -1,0 +1,21 @@
+# It loads a plugin as opt does, so it can test any build for the same LLVM.
+add_executable(slip-stress stress/Main.cpp stress/Mutator.cpp)
+slipstream_set_compile_options(slip-stress)
+target_include_directories(slip-stress PRIVATE ${PROJECT_SOURCE_DIR}/passes ${PROJECT_SOURCE_DIR}/plugin)
+target_link_libraries(slip-stress PRIVATE SlipstreamLLVMHeaders LLVM)
+
+add_custom_target(slip-fuzzers)
+foreach(name IN ITEMS Images Parameters Texts)
+  string(TOLOWER slip-fuzz-${name} target)
+  if(SLIPSTREAM_SANITIZE)
+    add_executable(${target} targets/${name}.cpp)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(slip-fuzzers ${target})
+  else()
+    # For the linter's sake.
+    add_library(${target} OBJECT EXCLUDE_FROM_ALL targets/${name}.cpp)
+  endif()
+  slipstream_set_compile_options(${target})
+  target_link_libraries(${target} PRIVATE SlipstreamPipeline LLVM)
+endforeach()
+add_dependencies(check-slipstream slip-fuzzers slip-stress)
