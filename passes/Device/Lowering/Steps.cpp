@@ -23,6 +23,7 @@
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace slipstream;
@@ -52,6 +53,16 @@ struct PrepareLoopPass : PassInfoMixin<PrepareLoopPass> {
   }
 };
 } // namespace
+
+/// A GPU's thread has no vector lanes. If `simd` still forces LLVM to vectorize
+/// a loop, the masks that it makes can crash LLVM 19's AMDGPU back end.
+static void dropVectorRequests(const LoopInfo &Loops) {
+  for (const Loop *L : Loops.getLoopsInPreorder())
+    if (hasVectorizeTransformation(L) == TM_ForcedByUser)
+      L->setLoopID(makePostTransformationMetadata(
+          L->getHeader()->getContext(), L->getLoopID(),
+          {"llvm.loop.vectorize."}, {}));
+}
 
 ModuleLowering::ModuleLowering(const GPUTarget &Target,
                                const RuntimeUseAnalysis::Result &Uses,
@@ -170,6 +181,7 @@ void ModuleLowering::lowerKernel(LoweredKernel &Result) {
     discard(*WarpTest);
   }
   runAfterChange(HoistInvariants, Kernel);
+  dropVectorRequests(FAM.getResult<LoopAnalysis>(Kernel));
 }
 
 void ModuleLowering::finish(Module &M) {
@@ -178,6 +190,7 @@ void ModuleLowering::finish(Module &M) {
     runAfterChange(CleanUp, *Clone);
     lowerLoops(*Clone, nullptr);
     runAfterChange(HoistInvariants, *Clone);
+    dropVectorRequests(FAM.getResult<LoopAnalysis>(*Clone));
   }
   for (Function *F : Context.Emptied) {
     FAM.clear(*F, F->getName());
