@@ -32,8 +32,10 @@ _BY_TEAM = ("omp_get_team_num()", "omp_get_num_teams()")
 
 def _misleads_clang(local: str, uses: str) -> bool:
     """If a local's address escapes, clang takes it for its own copy in a `simd` reduction."""
-    is_reduced = re.search(rf"omp (simd|loop bind).*reduction\(\S+ {local}\b", uses)
-    return bool(is_reduced and re.search(r"omp parallel|\[&\]|\bf\d", uses))
+    reduction = rf"omp (simd|loop bind).*reduction\(\S+ {local}\b"
+    # To name a section of an array takes its address too.
+    escape = rf"omp parallel|\[&\]|\bf\d|{reduction}\["
+    return bool(re.search(reduction, uses) and re.search(escape, uses))
 
 
 class DeviceGrammar:
