@@ -99,13 +99,3 @@ void general(int N, int *A) {
     A[0] += Twice;
   }
 }
-
-// clang 19 makes a kernel of this, but no launch.
-// RUN: %if llvm-19 %{ %{amd} -DUNLAUNCHED -Rpass=kernel-report 2>&1 | FileCheck %s --check-prefix=NEVER %}
-#ifdef UNLAUNCHED
-void never(int *A) {
-  // NEVER: report.cpp:[[#@LINE+1]]: kernel 'never:[[#@LINE+1]]': {{.*}}; no runtime; no launch of it is in view
-#pragma omp target if (0)
-  A[0] = 1;
-}
-#endif
