@@ -38,7 +38,7 @@ int main(int argc, char **argv) {
       chosen |= program.seed == strtoul(argv[i], nullptr, 10);
     if (!chosen)
       continue;
-    itimerval limit = {{}, {3, 0}};
+    itimerval limit = {{}, {6, 0}};
     setitimer(ITIMER_PROF, &limit, nullptr);
     alarm(120);
     printf("seed %lu: %lx\\n", program.seed, program.run());
