@@ -16,6 +16,7 @@
 #include "Device/General/ReleaseRuntime.h"
 #include "Device/General/RemoveBarriers.h"
 #include "Device/General/ResolveCalls.h"
+#include "Device/General/SerializeRegions.h"
 #include "Device/General/ShareCaptures.h"
 #include "Device/General/StateMachine.h"
 #include "OpenMP/Kernel.h"
@@ -90,6 +91,7 @@ PreservedAnalyses GeneralPathPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Passes.addPass(ConvertSPMDPass(
         {Options.SharedLimit, IsLast, Options.MaxInstructions}));
   Passes.addPass(ShareCapturesPass({Options.SharedLimit}));
+  Passes.addPass(SerializeRegionsPass());
   Passes.addPass(DealChunksPass());
   // Conversion has put in registers what regions only read.
   if (Options.Deglobalize && IsLast)

@@ -33,6 +33,7 @@
 #include "Device/General/ReleaseRuntime.h"
 #include "Device/General/RemoveBarriers.h"
 #include "Device/General/ResolveCalls.h"
+#include "Device/General/SerializeRegions.h"
 #include "Device/General/ShareCaptures.h"
 #include "Device/General/StateMachine.h"
 #include "Device/GlobalPointers.h"

@@ -41,7 +41,8 @@ TEST(Parameters, SetsEachKindOfField) {
   EXPECT_EQ(Options.Level, OptimizationLevel::O3);
   EXPECT_FALSE(Options.Lowering.Flatten);
   EXPECT_EQ(Options.Lowering.StackLimit, 64U);
-  EXPECT_EQ(Options.Lowering.Selection.Include, (std::vector<std::string>{"a*", "b:7"}));
+  EXPECT_EQ(Options.Lowering.Selection.Include,
+            (std::vector<std::string>{"a*", "b:7"}));
   EXPECT_EQ(Options.Lowering.Selection.Skip, std::vector<std::string>{"c"});
 }
 

@@ -344,11 +344,12 @@ Value *ParallelCall::getIfClause() const {
 }
 
 Value *ParallelCall::getNumThreadsClause() const {
-  return match(arg(3), m_AllOnes()) ? nullptr : arg(3);
+  return match(arg(NumThreadsOperand), m_AllOnes()) ? nullptr
+                                                    : arg(NumThreadsOperand);
 }
 
 bool ParallelCall::mayLeaveThreadsIdle(unsigned MaxBlockSize) const {
-  const auto *Wanted = dyn_cast<ConstantInt>(arg(3));
+  const auto *Wanted = dyn_cast<ConstantInt>(arg(NumThreadsOperand));
   return getIfClause() || !Wanted || Wanted->getValue().ult(MaxBlockSize);
 }
 

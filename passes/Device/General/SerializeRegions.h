@@ -1,0 +1,33 @@
+//===- SerializeRegions.h - Regions without workers -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// In generic mode the runtime takes a warp off the block to find a team's
+/// size. If `thread_limit` makes the block smaller than a warp, that wraps, and
+/// a region is shared among threads that do not exist. This pass gives it one
+/// thread instead.
+///
+///   opt -load-pass-plugin=P -passes=slip-serialize-regions -S
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef SLIPSTREAM_DEVICE_GENERAL_SERIALIZEREGIONS_H
+#define SLIPSTREAM_DEVICE_GENERAL_SERIALIZEREGIONS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace slipstream {
+
+struct SerializeRegionsPass : llvm::PassInfoMixin<SerializeRegionsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM);
+  /// It is no optimization, but keeps programs right.
+  static bool isRequired() { return true; }
+};
+
+} // namespace slipstream
+
+#endif // SLIPSTREAM_DEVICE_GENERAL_SERIALIZEREGIONS_H
