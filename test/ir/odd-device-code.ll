@@ -1,6 +1,7 @@
 ; Valid IR that no front end emits, reduced from what slip-stress has found.
 ; DEFINE: %{all} = timeout 60 %run(slipstream)
-; RUN: %variant(blank-note) | %nvptx - | %{all} | FileCheck %s --check-prefix=LOWERED
+; LLVM 22 cannot read this one.
+; RUN: %if llvm-19 %{ %variant(blank-note) | %nvptx - | %{all} | FileCheck %s --check-prefix=LOWERED %}
 ; LOWERED: runs without the OpenMP runtime
 
 ; RUN: %variant(cycle) | %nvptx - | timeout 60 %run(slip-remove-barriers) | FileCheck %s --check-prefix=FENCED
