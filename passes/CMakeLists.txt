@@ -49,10 +49,10 @@ add_library(SlipstreamPasses STATIC
   Device/General/ReleaseRuntime.cpp
   Device/General/RemoveBarriers.cpp
   Device/General/ResolveCalls.cpp
-  Device/General/SerializeRegions.cpp
   Device/General/ShareCaptures.cpp
   Device/General/SharedBudget.cpp
   Device/General/StateMachine.cpp
+  Device/General/WidenBlocks.cpp
   Device/GlobalPointers.cpp
   Device/LowerKernels.cpp
   Device/Lowering/Advice.cpp

@@ -16,9 +16,9 @@
 #include "Device/General/ReleaseRuntime.h"
 #include "Device/General/RemoveBarriers.h"
 #include "Device/General/ResolveCalls.h"
-#include "Device/General/SerializeRegions.h"
 #include "Device/General/ShareCaptures.h"
 #include "Device/General/StateMachine.h"
+#include "Device/General/WidenBlocks.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
 #include "Target/GPUTarget.h"
@@ -91,7 +91,7 @@ PreservedAnalyses GeneralPathPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Passes.addPass(ConvertSPMDPass(
         {Options.SharedLimit, IsLast, Options.MaxInstructions}));
   Passes.addPass(ShareCapturesPass({Options.SharedLimit}));
-  Passes.addPass(SerializeRegionsPass());
+  Passes.addPass(WidenBlocksPass());
   Passes.addPass(DealChunksPass());
   // Conversion has put in registers what regions only read.
   if (Options.Deglobalize && IsLast)

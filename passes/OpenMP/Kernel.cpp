@@ -154,6 +154,11 @@ void slipstream::dropMainWarp(GlobalVariable &Environment) {
   configure(Environment, ModeField, omp::OMP_TGT_EXEC_MODE_GENERIC_SPMD);
 }
 
+void slipstream::setMaxBlockSize(GlobalVariable &Environment,
+                                 unsigned Threads) {
+  configure(Environment, MaxThreadsField, Threads);
+}
+
 void slipstream::dropStateMachine(GlobalVariable &Environment) {
   configure(Environment, StateMachineField, 0);
 }

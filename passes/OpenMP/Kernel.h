@@ -70,6 +70,7 @@ struct KernelEnvironment {
 /// for the sequential code. The launch is otherwise the same.
 void dropMainWarp(llvm::GlobalVariable &Environment);
 
+void setMaxBlockSize(llvm::GlobalVariable &Environment, unsigned Threads);
 /// Each tells the runtime that the kernel has no need of that.
 void dropStateMachine(llvm::GlobalVariable &Environment);
 void dropNestedParallelism(llvm::GlobalVariable &Environment);

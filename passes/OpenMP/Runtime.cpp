@@ -344,12 +344,11 @@ Value *ParallelCall::getIfClause() const {
 }
 
 Value *ParallelCall::getNumThreadsClause() const {
-  return match(arg(NumThreadsOperand), m_AllOnes()) ? nullptr
-                                                    : arg(NumThreadsOperand);
+  return match(arg(3), m_AllOnes()) ? nullptr : arg(3);
 }
 
 bool ParallelCall::mayLeaveThreadsIdle(unsigned MaxBlockSize) const {
-  const auto *Wanted = dyn_cast<ConstantInt>(arg(NumThreadsOperand));
+  const auto *Wanted = dyn_cast<ConstantInt>(arg(3));
   return getIfClause() || !Wanted || Wanted->getValue().ult(MaxBlockSize);
 }
 

@@ -166,7 +166,6 @@ public:
 
   /// The i32 value of the clause, or null if it cannot limit the team.
   llvm::Value *getIfClause() const;
-  static constexpr unsigned NumThreadsOperand = 3;
   llvm::Value *getNumThreadsClause() const;
   /// Whether a clause may leave some of a block's threads out.
   bool mayLeaveThreadsIdle(unsigned MaxBlockSize) const;
