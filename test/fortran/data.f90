@@ -1,4 +1,5 @@
 ! Descriptors, derived types, module variables and procedures in kernels.
+! RUN: %on-host
 ! CHECK-DAG: global instead of generic
 ! CHECK-DAG: may stay on the device for later kernels
 ! CHECK-DAG: is not copied back {{.*}} kernel 'objects:

@@ -1,4 +1,5 @@
 ! Combined loops: bounds, steps, kinds of index, collapse and clauses.
+! RUN: %on-host
 ! CHECK-DAG: kernel 'triad:{{[0-9]+}}' runs without the OpenMP runtime, as a flat loop
 ! CHECK-DAG: marked 2 load(s) of kernel 'triad:
 ! CHECK-DAG: kernel 'triad:{{[0-9]+}}' is launched with two iterations a thread

@@ -1,4 +1,5 @@
 ! Reductions of each operator and type, across threads and across teams.
+! On the host, flang's reductions across teams hang, with or without the plugin.
 ! CHECK-DAG: kernel 'operators:{{[0-9]+}}' is launched {{.*}} reduces in lasting memory
 ! CHECK-DAG: kernel 'shapes:{{[0-9]+}}' is launched with a block for every 128 iterations
 program reductions

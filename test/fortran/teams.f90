@@ -1,4 +1,5 @@
 ! Teams with sequential code, whose locals flang leaves on the stack.
+! RUN: %on-host
 ! CHECK-DAG: kernel 'row_sums:{{[0-9]+}}' runs {{.*}} with a warp or a block for each team
 ! CHECK-DAG: kernel 'no_region:{{[0-9]+}}' runs {{.*}} as a flat loop
 ! CHECK-DAG: the loop runs on the threads of the whole grid
