@@ -111,6 +111,8 @@ add_library(SlipstreamPasses STATIC
   OpenMP/Census.cpp
   OpenMP/CopyIn.cpp
   OpenMP/DataCalls.cpp
+  OpenMP/FlangBarriers.cpp
+  OpenMP/FlangLocals.cpp
   OpenMP/Fork.cpp
   OpenMP/Kernel.cpp
   OpenMP/LastValues.cpp

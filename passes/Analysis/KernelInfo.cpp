@@ -33,15 +33,6 @@ bool Situation::merge(const Situation &Other) {
          MaxBlockSize != Before.MaxBlockSize;
 }
 
-SmallVector<CallInst *> slipstream::findCalls(Function &F, Routine Kind) {
-  SmallVector<CallInst *> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I);
-        Call && classifyCall(*Call) == Kind)
-      Calls.push_back(Call);
-  return Calls;
-}
-
 /// The call that runs the function of \p U itself, or has the runtime run it.
 static const CallBase *getRunningCall(const Use &U) {
   const auto *Call = dyn_cast<CallBase>(U.getUser());

@@ -103,9 +103,6 @@ public:
   Result run(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
 };
 
-/// The calls of \p F to the runtime's routines of one kind.
-llvm::SmallVector<llvm::CallInst *> findCalls(llvm::Function &F, Routine Kind);
-
 /// Whether \p F may be called through a pointer, or from another file.
 bool hasUnknownCallers(const llvm::Function &F);
 

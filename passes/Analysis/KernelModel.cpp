@@ -6,13 +6,12 @@
 
 #include "Analysis/KernelModel.h"
 #include "Analysis/SimdLoop.h"
+#include "OpenMP/FlangLocals.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
 #include "Target/GPUTarget.h"
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InlineCost.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -23,17 +22,6 @@ using namespace slipstream;
 static constexpr unsigned MaxOutlineFunctions = 64;
 /// Of the 48 KiB that NVPTX allows; the rest is for reductions and results.
 static constexpr uint64_t MaxTeamLocalBytes = 40 * 1024;
-
-SmallVector<AllocaInst *, 2> slipstream::findLateAllocas(Function &F) {
-  SmallVector<AllocaInst *, 2> Late;
-  for (auto Blocks = scc_begin(&F); !Blocks.isAtEnd(); ++Blocks)
-    if (!Blocks.hasCycle() && !(*Blocks).front()->isEntryBlock())
-      for (Instruction &I : *(*Blocks).front())
-        if (auto *Slot = dyn_cast<AllocaInst>(&I);
-            Slot && isa<ConstantInt>(Slot->getArraySize()))
-          Late.push_back(Slot);
-  return Late;
-}
 
 namespace {
 class Recognizer {
@@ -52,6 +40,7 @@ private:
   void scanCallee(CallInst &Call, Function *Callee);
   void scanRegion(const CallInst &Call, Function &Region);
   bool isMislabelled() const;
+  bool hasUnguardedTeamCode() const;
   bool readEnvironment();
   bool hasReductionBuffer() const;
   bool isJustDistribute() const;
@@ -209,12 +198,15 @@ bool Recognizer::isMislabelled() const {
          !feedsRegion(StaticInitCall(*Starts.front()));
 }
 
-static bool hasCallbackLoop(const CallInst *Parallel) {
-  return any_of(instructions(*ParallelCall(*Parallel).getRegion()),
-                [](const Instruction &I) {
-                  const auto *Call = dyn_cast<CallInst>(&I);
-                  return Call && classifyCall(*Call) == Routine::CallbackLoop;
-                });
+/// flang makes any `target` around a `parallel do` SPMD, even if statements
+/// beside that must run once, or the threads share a local.
+bool Recognizer::hasUnguardedTeamCode() const {
+  return !RegionDistributes &&
+         any_of(Calls.lookup(Routine::Parallel), [](const CallInst *Call) {
+           return !findCalls(*ParallelCall(*Call).getRegion(),
+                             Routine::CallbackLoop)
+                       .empty();
+         });
 }
 
 bool Recognizer::readEnvironment() {
@@ -228,10 +220,8 @@ bool Recognizer::readEnvironment() {
   if (Model.Environment.IsConverted && TeamLoops.empty())
     return false;
   Model.IsMislabelled = isMislabelled();
-  // flang makes any `target` around a `parallel do` SPMD, even if statements
-  // beside that must run once, or the threads share a local.
   if (Model.Environment.IsConverted || Model.IsMislabelled ||
-      (!RegionDistributes && any_of(Calls[Routine::Parallel], hasCallbackLoop)))
+      hasUnguardedTeamCode())
     Model.Environment.Mode = ExecutionMode::Generic;
   Model.SharesStack =
       Model.Environment.Mode == ExecutionMode::Generic &&
@@ -378,38 +368,6 @@ uint64_t Recognizer::getTeamLocalBytes() const {
             Bytes,
             Slot->getAllocationSize(F->getDataLayout())->getKnownMinValue());
   return Bytes;
-}
-
-/// Whether \p Store fills a struct that flang hands to an outlined function.
-static bool isInContext(const StoreInst &Store) {
-  const auto *Field = dyn_cast<GetElementPtrInst>(Store.getPointerOperand());
-  const auto *Ty =
-      Field ? dyn_cast<StructType>(Field->getSourceElementType()) : nullptr;
-  return Ty && Ty->isLiteral() && Field->hasAllConstantIndices() &&
-         isa<AllocaInst>(getUnderlyingObject(Field));
-}
-
-bool slipstream::canBeGeneric(const Value &Address, bool BeforeInlining) {
-  return !Address.getType()->getPointerAddressSpace() ||
-         all_of(Address.uses(), [&](const Use &U) {
-           const auto *I = cast<Instruction>(U.getUser());
-           if (isa<GetElementPtrInst>(I))
-             return canBeGeneric(*I, BeforeInlining);
-           if (isa<AddrSpaceCastInst>(I))
-             return !I->getType()->getPointerAddressSpace();
-           if (const auto *Store = dyn_cast<StoreInst>(I))
-             return Store->getValueOperand() != U ||
-                    (BeforeInlining && isInContext(*Store));
-           if (isa<LoadInst>(I) || I->isLifetimeStartOrEnd())
-             return true;
-           // flang's `teams` function reads two thread ids.
-           const auto *Call = dyn_cast<CallInst>(I);
-           const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-           return BeforeInlining && Callee && Callee->hasLocalLinkage() &&
-                  U.getOperandNo() < Callee->arg_size() &&
-                  all_of(Callee->getArg(U.getOperandNo())->users(),
-                         IsaPred<LoadInst>);
-         });
 }
 
 std::optional<Obstacle> Recognizer::checkSharedStack() const {

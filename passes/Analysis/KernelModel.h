@@ -93,14 +93,6 @@ struct KernelModel {
   void widen();
 };
 
-/// The allocas of \p F that could be in its entry block but are not, as flang's
-/// private variables.
-llvm::SmallVector<llvm::AllocaInst *, 2> findLateAllocas(llvm::Function &F);
-
-/// Whether a generic pointer could take the place of \p Address, or can once
-/// flang's outline is inlined. On AMDGPU one into the stack has another size.
-bool canBeGeneric(const llvm::Value &Address, bool BeforeInlining);
-
 /// \p MayWiden says that the host can be told to launch more threads.
 std::variant<KernelModel, Obstacle>
 recognizeKernel(llvm::Function &Kernel, const RuntimeUseAnalysis::Result &Uses,

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Obstacle.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
@@ -40,7 +41,14 @@ std::string Obstacle::getReasonWithLine() const {
                  sys::path::filename(Place->getFilename()), Place->getLine());
 }
 
-StringRef Obstacle::getCure() const { return Wordings[Why].Cure; }
+OptimizationRemarkMissed Obstacle::explain(OptimizationRemarkMissed Remark,
+                                           StringRef Code) const {
+  Remark << " because " << ore::NV("Reason", getReason()) << "; "
+         << ore::NV("Cure", Wordings[Why].Cure);
+  if (!Code.empty())
+    Remark << " (" << Code << ")";
+  return Remark << " [" << getId() << "]";
+}
 
 DiagnosticLocation Obstacle::getLocation(const Function &Kernel) const {
   if (Where && Where->getDebugLoc())

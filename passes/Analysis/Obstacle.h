@@ -30,8 +30,10 @@ struct Obstacle {
   std::string getReason() const;
   /// For a text that stands at the kernel, and not at the obstacle.
   std::string getReasonWithLine() const;
-  /// What the user can change.
-  llvm::StringRef getCure() const;
+  /// Ends \p Remark with the reason and with what the user can change. \p Code
+  /// is stock's name for the same remark, if it has one.
+  llvm::OptimizationRemarkMissed explain(llvm::OptimizationRemarkMissed Remark,
+                                         llvm::StringRef Code = "") const;
 };
 
 } // namespace slipstream

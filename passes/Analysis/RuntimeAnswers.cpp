@@ -13,17 +13,6 @@ using namespace slipstream;
 using Answer = RuntimeAnswersAnalysis::Answer;
 using GridQuery = GPUTarget::GridQuery;
 
-/// Whether \p V is no more than the chunk size of a `distribute`.
-static bool isOnlyAChunk(const Value &V) {
-  return !V.use_empty() && all_of(V.users(), [&](const User *U) {
-    const auto *Call = dyn_cast<CallBase>(U);
-    if (!Call)
-      return isa<CastInst>(U) && isOnlyAChunk(*U);
-    return classifyCall(*Call) == Routine::DistributeInit &&
-           StaticInitCall(*Call).getChunk() == &V;
-  });
-}
-
 static std::optional<Answer> findLevel(const Situation &S) {
   if (S.isAlways(Situation::Outside))
     return 0U;
@@ -83,7 +72,9 @@ slipstream::findAnswer(const CallInst &Call, const Situation &S,
     return GridQuery::BlockCount;
   case Routine::BlockSize:
     if (S.isAlways(Situation::SPMD) && S.getOnlyKernel() &&
-        (S.MaxBlockSize == 1 || isOnlyAChunk(Call)) && S.MaxBlockSize < 1024)
+        (S.MaxBlockSize == 1 || isOnlyOperand(Call, Routine::DistributeInit,
+                                              StaticInitCall::ChunkOperand)) &&
+        S.MaxBlockSize < 1024)
       return S.MaxBlockSize;
     break;
   default:

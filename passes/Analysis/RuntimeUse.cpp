@@ -6,6 +6,7 @@
 
 #include "Analysis/RuntimeUse.h"
 #include "Analysis/Fixpoint.h"
+#include "OpenMP/FlangBarriers.h"
 #include "OpenMP/Kernel.h"
 #include "OpenMP/Runtime.h"
 #include "OpenMP/State.h"
@@ -285,9 +286,8 @@ private:
     // No assumption helps: clang allocates locals through the runtime even in
     // code that has no OpenMP in it.
     if (Callee.isDeclaration())
-      return block({Callee.getName().starts_with("_FortranA")
-                        ? Obstacle::FortranRuntime
-                        : Obstacle::ExternalCall,
+      return block({isFortranRoutine(Callee) ? Obstacle::FortranRuntime
+                                             : Obstacle::ExternalCall,
                     &Call, Callee.getName()},
                    getOpaqueFeatures(Call));
     if (Callee.isInterposable())
@@ -298,8 +298,9 @@ private:
 
   void visitRuntimeCall(const CallBase &Call, Routine Kind,
                         const ModuleFacts &Facts) {
-    if (isStateless(Kind) ||
-        (Kind == Routine::NumThreads && CallbackLoopCall::takesAllOf(Call)))
+    if (isStateless(Kind) || (Kind == Routine::NumThreads &&
+                              isOnlyOperand(Call, Routine::CallbackLoop,
+                                            CallbackLoopCall::TeamSizeOperand)))
       return;
     Fact.Features |= RuntimeUse::State | getFeatures(Kind);
     switch (Kind) {
@@ -331,7 +332,7 @@ private:
       Fact.Features |= RuntimeUse::Teams;
     if (Loop.spansThreads())
       Fact.Features |= RuntimeUse::Worksharing;
-    if (Loop.lacksBarrier())
+    if (lacksBarrier(Call))
       Fact.Features |= getFeatures(Routine::Barrier);
     addCallee(*Loop.getBody(), Call);
   }
@@ -354,6 +355,8 @@ private:
   }
 
   void visitLocal(const CallBase &Alloc, const ModuleFacts &Facts) {
+    if (AllocSharedCall(Alloc).isUnused())
+      return;
     const Function *Owner = Alloc.getFunction();
     if (!AllocSharedCall(Alloc).getSize())
       return block({Obstacle::VariableSizeLocal, &Alloc, Owner->getName()});

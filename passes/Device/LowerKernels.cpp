@@ -72,14 +72,12 @@ static void remarkRefusal(Function &Kernel, const Obstacle &Blocker) {
   addNote(*Kernel.getParent(), Kernel.getName(), Topic::Refusal,
           "because " + Blocker.getReasonWithLine());
   OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
-    return OptimizationRemarkMissed(DEBUG_TYPE, Blocker.getId(),
-                                    Blocker.getLocation(Kernel),
-                                    &Kernel.getEntryBlock())
-           << "kernel '" << ore::NV("Kernel", getSourceName(Kernel.getName()))
-           << "' keeps the OpenMP runtime because "
-           << ore::NV("Reason", Blocker.getReason()) << "; "
-           << ore::NV("Cure", Blocker.getCure()) << " [" << Blocker.getId()
-           << "]";
+    return Blocker.explain(OptimizationRemarkMissed(DEBUG_TYPE, Blocker.getId(),
+                                                    Blocker.getLocation(Kernel),
+                                                    &Kernel.getEntryBlock())
+                           << "kernel '"
+                           << ore::NV("Kernel", getSourceName(Kernel.getName()))
+                           << "' keeps the OpenMP runtime");
   });
 }
 

@@ -183,8 +183,30 @@ Routine slipstream::classifyCall(const CallBase &Call) {
                                            : Routine::Unsupported;
 }
 
+SmallVector<CallInst *> slipstream::findCalls(Function &F, Routine Kind) {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call && classifyCall(*Call) == Kind)
+      Calls.push_back(Call);
+  return Calls;
+}
+
+bool slipstream::isOnlyOperand(const Value &V, Routine Kind, unsigned Operand) {
+  return !V.use_empty() && all_of(V.uses(), [&](const Use &U) {
+    if (const auto *Call = dyn_cast<CallInst>(U.getUser()))
+      return U.getOperandNo() == Operand && classifyCall(*Call) == Kind;
+    return isa<CastInst>(U.getUser()) &&
+           isOnlyOperand(*U.getUser(), Kind, Operand);
+  });
+}
+
 bool slipstream::isRuntimeRoutine(const Function &F) {
   return hasReservedName(F.getName()) || getRoutines().contains(F.getName());
+}
+
+bool slipstream::isFortranRoutine(const Function &F) {
+  return F.getName().starts_with("_FortranA");
 }
 
 bool slipstream::isKernelInit(const Function &F) {
@@ -422,8 +444,6 @@ IntegerType *DispatchNextCall::getIndexType() const {
   return Type::getIntNTy(Call.getContext(), IsWide ? 64 : 32);
 }
 
-static constexpr unsigned TeamSizeOperand = 4;
-
 bool CallbackLoopCall::isWellFormed() const {
   const Function *Body = getBody();
   if (!Body ||
@@ -455,88 +475,6 @@ bool CallbackLoopCall::spansThreads() const {
 
 Function *CallbackLoopCall::getBody() const {
   return dyn_cast<Function>(arg(1));
-}
-
-bool CallbackLoopCall::takesAllOf(const Value &Query) {
-  return !Query.use_empty() && all_of(Query.uses(), [](const Use &U) {
-    const auto *Call = dyn_cast<CallInst>(U.getUser());
-    if (!Call)
-      return isa<CastInst>(U.getUser()) && takesAllOf(*U.getUser());
-    return classifyCall(*Call) == Routine::CallbackLoop &&
-           U.getOperandNo() == TeamSizeOperand;
-  });
-}
-
-/// The first return, branch or access beyond the stack that follows \p Start.
-static const Instruction &findNextEvent(const Instruction &Start) {
-  SmallPtrSet<const BasicBlock *, 8> Seen;
-  for (const Instruction *I = Start.getNextNode();; I = I->getNextNode()) {
-    while (I->isTerminator()) {
-      const BasicBlock *Next = I->getParent()->getSingleSuccessor();
-      if (!Next || !isa<BranchInst>(I) || !Seen.insert(Next).second)
-        return *I;
-      I = &Next->front();
-    }
-    const Value *Address = getLoadStorePointerOperand(I);
-    if (I->mayReadOrWriteMemory() && !I->isLifetimeStartOrEnd() &&
-        !(Address && isa<AllocaInst>(getUnderlyingObject(Address))))
-      return *I;
-  }
-}
-
-static bool isOnlyARegion(const Function &F) {
-  return F.hasLocalLinkage() && !F.use_empty() &&
-         all_of(F.uses(), [&](const Use &U) {
-           const auto *Call = dyn_cast<CallInst>(U.getUser());
-           return Call && classifyCall(*Call) == Routine::Parallel &&
-                  U.getOperandNo() == ParallelCall::RegionOperand;
-         });
-}
-
-static bool endsRegion(const Instruction &I) {
-  return isa<ReturnInst>(findNextEvent(I)) && isOnlyARegion(*I.getFunction());
-}
-
-static constexpr StringLiteral NoBarrierAttribute = "slipstream-no-barrier";
-
-bool CallbackLoopCall::lacksBarrier() const {
-  if (spansTeams() || Call.hasFnAttr(NoBarrierAttribute))
-    return false;
-  const auto *Next = dyn_cast<CallInst>(&findNextEvent(Call));
-  return Next ? classifyCall(*Next) != Routine::ThreadsReduction
-              : !endsRegion(Call);
-}
-
-SmallVector<CallInst *, 2> slipstream::findIdleBarriers(Function &F) {
-  SmallVector<CallInst *, 2> Barriers;
-  // The user's code is in the body of a `distribute parallel do`, and never
-  // beside it.
-  bool Reduces = false, IsAroundTeams = false;
-  for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<CallInst>(&I);
-    Routine Kind = Call ? classifyCall(*Call) : Routine::None;
-    if (Kind == Routine::Barrier)
-      Barriers.push_back(Call);
-    Reduces |=
-        Kind == Routine::ThreadsReduction || Kind == Routine::TeamsReduction;
-    IsAroundTeams |=
-        Kind == Routine::TeamsReduction ||
-        (Kind == Routine::CallbackLoop && CallbackLoopCall(*Call).spansTeams());
-  }
-  erase_if(Barriers, [&](const CallInst *Barrier) {
-    return !Reduces || !(IsAroundTeams || endsRegion(*Barrier));
-  });
-  return Barriers;
-}
-
-void slipstream::settleBarriers(Function &F) {
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I);
-        Call && classifyCall(*Call) == Routine::CallbackLoop &&
-        !CallbackLoopCall(*Call).lacksBarrier())
-      Call->addFnAttr(Attribute::get(F.getContext(), NoBarrierAttribute));
-  for (CallInst *Barrier : findIdleBarriers(F))
-    Barrier->eraseFromParent();
 }
 
 Function *ReductionCall::getHelper(unsigned Index) const {
@@ -591,12 +529,9 @@ static bool isLoadedThrough(const Value *V, unsigned Depth) {
 bool ReductionCall::hasDescriptors() const {
   return any_of(instructions(*getExchange()), [](const Instruction &I) {
     const auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call || classifyCall(*Call) != Routine::Shuffle)
-      return false;
-    const Value *Piece = ShuffleCall(*Call).getValue();
-    match(Piece, m_ZExtOrSExt(m_Value(Piece)));
     // The list gives the descriptor, that the data's address, and that a piece.
-    return isLoadedThrough(Piece, 3);
+    return Call && classifyCall(*Call) == Routine::Shuffle &&
+           isLoadedThrough(ShuffleCall(*Call).getPiece(), 3);
   });
 }
 
@@ -616,13 +551,19 @@ SmallVector<Value *, 4> ReductionCall::createExchangeArguments(IRBuilderBase &B,
   return {List, Lane, /*Offset=*/B.getInt16(1), B.getInt16(DispersedLanes)};
 }
 
-Type *ShuffleCall::getPieceType() const {
+Value *ShuffleCall::getPiece() const {
   Value *Piece = getValue();
   match(Piece, m_ZExtOrSExt(m_Value(Piece)));
-  return Piece->getType();
+  return Piece;
+}
+
+bool AllocSharedCall::isUnused() const {
+  return Call.use_empty() || isOnlyOperand(Call, Routine::FreeShared, 0);
 }
 
 std::optional<uint64_t> AllocSharedCall::getSize() const {
+  if (isUnused())
+    return 0;
   if (const auto *Size = dyn_cast<ConstantInt>(arg(0)))
     return Size->getZExtValue();
   return std::nullopt;

@@ -71,6 +71,12 @@ enum class Routine {
 /// routine's view below may be constructed.
 Routine classifyCall(const llvm::CallBase &Call);
 
+/// The calls of \p F to the runtime's routines of one kind.
+llvm::SmallVector<llvm::CallInst *> findCalls(llvm::Function &F, Routine Kind);
+
+/// Whether \p V is used, and only as that operand of such calls, cast or not.
+bool isOnlyOperand(const llvm::Value &V, Routine Kind, unsigned Operand);
+
 /// Whether \p Kind works in a kernel that has not set the runtime up.
 inline bool isStateless(Routine Kind) {
   return Kind == Routine::Stateless || Kind == Routine::Shuffle ||
@@ -79,6 +85,9 @@ inline bool isStateless(Routine Kind) {
 
 /// Whether \p F has a name that belongs to the runtime.
 bool isRuntimeRoutine(const llvm::Function &F);
+
+/// The same for flang's library, which has input, output and array intrinsics.
+bool isFortranRoutine(const llvm::Function &F);
 
 /// Whether \p F starts kernels. A copy of it, as `NAME.SUFFIX`, does too.
 bool isKernelInit(const llvm::Function &F);
@@ -209,7 +218,8 @@ public:
   llvm::Value *getLowerSlot() const { return arg(FirstSlotOperand + 1); }
   llvm::Value *getUpperSlot() const { return arg(FirstSlotOperand + 2); }
   llvm::Value *getStrideSlot() const { return arg(FirstSlotOperand + 3); }
-  llvm::Value *getChunk() const { return arg(8); }
+  static constexpr unsigned ChunkOperand = 8;
+  llvm::Value *getChunk() const { return arg(ChunkOperand); }
 
   /// Whether the front end chose the chunk, for want of a `dist_schedule`.
   bool hasDefaultChunk() const;
@@ -256,20 +266,9 @@ public:
   llvm::Value *getContext() const { return arg(ContextOperand); }
   /// Unsigned.
   llvm::Value *getTripCount() const { return arg(3); }
-  /// flang leaves out the barrier that ends a `do`, with or without `nowait`.
-  /// It is needed unless a reduction or the end of the region comes next.
-  bool lacksBarrier() const;
-  /// Whether \p Query only tells such loops the size of their team.
-  static bool takesAllOf(const llvm::Value &Query);
+  /// Only where it spans threads.
+  static constexpr unsigned TeamSizeOperand = 4;
 };
-
-/// The barriers with which flang ends a reduction, where that ends the region
-/// or stands outside any. They order nothing.
-llvm::SmallVector<llvm::CallInst *, 2> findIdleBarriers(llvm::Function &F);
-
-/// Erases those, and records each loop's lacksBarrier, as neither can be told
-/// once \p F is inlined.
-void settleBarriers(llvm::Function &F);
 
 /// Combines a list of pointers to private copies over the threads of a team,
 /// and returns 1 to the thread whose copies then hold the result.
@@ -331,8 +330,8 @@ class ShuffleCall : public RuntimeCallView {
 public:
   using RuntimeCallView::RuntimeCallView;
   llvm::Value *getValue() const { return arg(0); }
-  /// The type of the piece that was widened to give that value.
-  llvm::Type *getPieceType() const;
+  /// What was widened to give that value.
+  llvm::Value *getPiece() const;
 };
 
 class MaskedCall : public RuntimeCallView {
@@ -352,7 +351,10 @@ public:
 class AllocSharedCall : public RuntimeCallView {
 public:
   using RuntimeCallView::RuntimeCallView;
-  /// In bytes, unless it is only known at run time.
+  /// Whether it is only freed. clang allocates room in a lambda for what that
+  /// captures by reference, and then uses the reference.
+  bool isUnused() const;
+  /// The bytes that are needed, unless that is only known at run time.
   std::optional<uint64_t> getSize() const;
   llvm::Align getAlign() const;
 };

@@ -14,6 +14,9 @@
 ; CHECK-DAG: [[SCALAR:%.+]] = alloca [4 x i8], align 16
 ; CHECK: call void @use(ptr [[ARRAY]], ptr [[SCALAR]])
 
+; A local that is only freed takes no room, whatever its size.
+; RUN: %variant(unused) | %nvptx - | %lower | FileCheck %s %no-runtime --implicit-check-not=900000
+
 ; These may, and another thread cannot reach a thread's stack.
 ; DEFINE: %{shared} = %nvptx - > %t.ll && %unchanged(slip-lower-kernels) && FileCheck %s --check-prefix=SHARED < %t.remarks
 ; RUN: %variant(barrier) | %{shared}
@@ -35,6 +38,8 @@ define internal void @region(ptr %gtid, ptr %tid) {
   %scalar = call ptr @__kmpc_alloc_shared(i64 4)
   %array = call align 32 ptr @__kmpc_alloc_shared(i64 400)
   call void @use(ptr %array, ptr %scalar)
+  ; if unused: %unused = call ptr @__kmpc_alloc_shared(i64 900000)
+  ; if unused: call void @__kmpc_free_shared(ptr %unused, i64 900000)
   ; if barrier: call void @__kmpc_barrier(ptr null, i32 0)
   ; if flush: call void @__kmpc_flush(ptr null)
   call void @__kmpc_free_shared(ptr %array, i64 400)

@@ -106,9 +106,10 @@ define internal void @helper(ptr %p, i64 %n) {
   ; if naked: call void @naked()
   ; if syncthreads: call void @llvm.nvvm.barrier0()
   ; if s-barrier: call void @llvm.amdgcn.s.barrier()
-  ; if vla: call ptr @__kmpc_alloc_shared(i64 %n)
-  ; if large: call ptr @__kmpc_alloc_shared(i64 1000000)
-  ; if recursive: call ptr @__kmpc_alloc_shared(i64 4)
+  ; if vla: %local = call ptr @__kmpc_alloc_shared(i64 %n)
+  ; if large: %local = call ptr @__kmpc_alloc_shared(i64 1000000)
+  ; if recursive: %local = call ptr @__kmpc_alloc_shared(i64 4)
+  ; if vla|large|recursive: store i8 0, ptr %local
   ; if recursive: call void @helper(ptr %p, i64 %n)
   ; if inner-distribute: call void @__kmpc_distribute_static_init_4(ptr null, i32 0, i32 92, ptr %p, ptr %p, ptr %p, ptr %p, i32 1, i32 1)
   ; if state: load i32, ptr addrspacecast (ptr addrspace(3) @IsSPMDMode to ptr)

@@ -30,8 +30,11 @@ define internal void @outline() {
 }
 
 define internal void @region(ptr %gtid, ptr %tid) {
-  call ptr @__kmpc_alloc_shared(i64 8)
-  call ptr @__kmpc_alloc_shared(i64 24)
+  %small = call ptr @__kmpc_alloc_shared(i64 8)
+  %large = call ptr @__kmpc_alloc_shared(i64 24)
+  %unused = call ptr @__kmpc_alloc_shared(i64 99)
+  store i8 0, ptr %small
+  store i8 0, ptr %large
   call void @__kmpc_dispatch_init_4(ptr null, i32 0, i32 35, i32 0, i32 9, i32 1, i32 1)
   call void @pure()
   ret void

@@ -54,7 +54,8 @@ define void @kernel(i32 %x) "kernel" {
   ; if largest: %local = call align 32 ptr @__kmpc_alloc_shared(i64 128)
   ; if large: %local = call align 32 ptr @__kmpc_alloc_shared(i64 129)
   ; if full|overfull: %local = call align 32 ptr @__kmpc_alloc_shared(i64 40960)
-  ; if overfull: call ptr @__kmpc_alloc_shared(i64 1)
+  ; if overfull: %byte = call ptr @__kmpc_alloc_shared(i64 1)
+  ; if overfull: store i8 0, ptr %byte
   ; if filled: call void @llvm.memset.p0.i64(ptr %local, i8 0, i64 4, i1 false)
   store i32 %x, ptr %local
   store ptr %local, ptr %captures ; unless indirect

@@ -308,13 +308,14 @@ static void remark(Function &Kernel, const std::optional<Obstacle> &Blocker) {
         OptimizationRemark(DEBUG_TYPE, "ConvertedToSPMD", &Kernel)
         << "kernel '" << Name
         << "' runs in SPMD mode (OMP120) [ConvertedToSPMD]");
-  Remarks.emit(OptimizationRemarkMissed(DEBUG_TYPE, Blocker->getId(),
-                                        Blocker->getLocation(Kernel),
-                                        &Kernel.getEntryBlock())
-               << "kernel '" << Name << "' stays in generic mode because "
-               << ore::NV("Reason", Blocker->getReason()) << "; "
-               << ore::NV("Cure", Blocker->getCure()) << " (OMP121) ["
-               << Blocker->getId() << "]");
+  Remarks.emit([&] {
+    return Blocker->explain(
+        OptimizationRemarkMissed(DEBUG_TYPE, Blocker->getId(),
+                                 Blocker->getLocation(Kernel),
+                                 &Kernel.getEntryBlock())
+            << "kernel '" << Name << "' stays in generic mode",
+        "OMP121");
+  });
 }
 
 PreservedAnalyses ConvertSPMDPass::run(Module &M, ModuleAnalysisManager &MAM) {

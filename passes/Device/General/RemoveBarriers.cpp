@@ -48,13 +48,11 @@ PreservedAnalyses RemoveBarriersPass::run(Module &M,
     if (F.getInstructionCount() > Options.MaxInstructions) {
       OptimizationRemarkEmitter(&F, nullptr).emit([&] {
         Obstacle Blocker{Obstacle::OverBudget};
-        return OptimizationRemarkMissed(DEBUG_TYPE, Blocker.getId(),
-                                        F.getSubprogram(), &F.getEntryBlock())
-               << "'" << ore::NV("Function", getSourceName(F.getName()))
-               << "' keeps its barriers because "
-               << ore::NV("Reason", Blocker.getReason()) << "; "
-               << ore::NV("Cure", Blocker.getCure()) << " [" << Blocker.getId()
-               << "]";
+        return Blocker.explain(
+            OptimizationRemarkMissed(DEBUG_TYPE, Blocker.getId(),
+                                     F.getSubprogram(), &F.getEntryBlock())
+            << "'" << ore::NV("Function", getSourceName(F.getName()))
+            << "' keeps its barriers");
       });
       continue;
     }

@@ -16,6 +16,8 @@
 #include "Device/Lowering/Regions.h"
 #include "Device/Lowering/Schedule.h"
 #include "Device/Lowering/TeamLocals.h"
+#include "OpenMP/FlangBarriers.h"
+#include "OpenMP/FlangLocals.h"
 #include "OpenMP/Runtime.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
@@ -57,7 +59,7 @@ private:
   CallInst *createRegionCall(const ParallelCall &Parallel, const Team &T);
   void expandStaticInit(const StaticInitCall &Init, bool IsDistribute,
                         const Team &T);
-  void expandCallbackLoop(const CallbackLoopCall &Loop, const Team &T);
+  void expandCallbackLoop(const CallInst &Call, const Team &T);
   void expandDispatchInit(const DispatchInitCall &Init, const Team &T);
 
   Value *expandReduction(CallInst &Call, Routine Kind, const Team &T);
@@ -223,7 +225,7 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
     expandStaticInit(StaticInitCall(Call), Kind == Routine::DistributeInit, T);
     return nullptr;
   case Routine::CallbackLoop:
-    expandCallbackLoop(CallbackLoopCall(Call), T);
+    expandCallbackLoop(Call, T);
     return nullptr;
   case Routine::DispatchInit:
     expandDispatchInit(DispatchInitCall(Call), T);
@@ -252,6 +254,8 @@ Value *CallExpander::expand(CallInst &Call, Routine Kind, const Team &T) {
     return IsThread(MaskedCall(Call).getFilter());
   case Routine::AllocShared: {
     AllocSharedCall Alloc(Call);
+    if (Alloc.isUnused())
+      return PoisonValue::get(Call.getType());
     if (hasLeader() && match(T.Level, m_Zero()))
       return createTeamLocal(B, *Alloc.getSize(), Alloc.getAlign());
     return createSlot(B, ArrayType::get(B.getInt8Ty(), *Alloc.getSize()),
@@ -399,10 +403,10 @@ void CallExpander::expandStaticInit(const StaticInitCall &Init,
 }
 
 /// Writes the loop that clang would, which the later steps know.
-void CallExpander::expandCallbackLoop(const CallbackLoopCall &Loop,
-                                      const Team &T) {
+void CallExpander::expandCallbackLoop(const CallInst &Call, const Team &T) {
+  CallbackLoopCall Loop(Call);
   Value *Count = Loop.getTripCount();
-  bool Waits = Loop.lacksBarrier();
+  bool Waits = lacksBarrier(Call);
   Type *Ty = Count->getType();
   ScheduleRequest Request;
   Request.Kind = ScheduleKind::Chunked;

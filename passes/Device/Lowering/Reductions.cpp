@@ -48,7 +48,7 @@ void ReductionLowering::exchange(Value *Combine, WordSource Source) {
 /// clang stores the last bytes of an aggregate of odd size as a whole word,
 /// past the end of its copy, and LLVM then drops the store.
 static void narrowStores(CallInst &Shuffle) {
-  Type *PieceTy = ShuffleCall(Shuffle).getPieceType();
+  Type *PieceTy = ShuffleCall(Shuffle).getPiece()->getType();
   for (Use &U : make_early_inc_range(Shuffle.uses()))
     if (auto *Store = dyn_cast<StoreInst>(U.getUser());
         Store && PieceTy != Shuffle.getType()) {

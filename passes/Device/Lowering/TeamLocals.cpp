@@ -8,6 +8,7 @@
 #include "Analysis/KernelModel.h"
 #include "Device/Lowering/Building.h"
 #include "Device/Lowering/Placeholder.h"
+#include "OpenMP/FlangLocals.h"
 #include "OpenMP/Runtime.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
