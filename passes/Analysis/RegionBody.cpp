@@ -80,7 +80,7 @@ void RegionBodies::addCall(RegionBody &Body, CallBase &Call) {
   case RegionCall::Barrier:
     return;
   case RegionCall::Schedule:
-    for (Value *Operand : drop_begin(Call.args()))
+    for (Value *Operand : drop_begin(Call.args(), !Call.arg_empty()))
       if (Operand->getType()->isPointerTy())
         addAccess(Body.Writes, Operand);
     return;

@@ -334,7 +334,20 @@ private:
       Fact.Features |= RuntimeUse::Worksharing;
     if (lacksBarrier(Call))
       Fact.Features |= getFeatures(Routine::Barrier);
-    addCallee(*Loop.getBody(), Call);
+    addCallback(*Loop.getBody(), Call);
+  }
+
+  /// Lowering inlines \p Callback, which might never end if that had its own.
+  void addCallback(const Function &Callback, const CallBase &Call) {
+    if (any_of(instructions(Callback), [](const Instruction &I) {
+          const auto *Inner = dyn_cast<CallInst>(&I);
+          return Inner &&
+                 is_contained({Routine::CallbackLoop, Routine::ThreadsReduction,
+                               Routine::TeamsReduction},
+                              classifyCall(*Inner));
+        }))
+      block({Obstacle::UnfamiliarKernel, &Call});
+    addCallee(Callback, Call);
   }
 
   void visitReduction(const CallBase &Call) {
@@ -351,7 +364,7 @@ private:
         (Reduction.isLarge() && !Reduction.getCombiner()))
       block({Obstacle::UnfamiliarKernel, &Call});
     for (const Function *Helper : Reduction.getHelpers())
-      addCallee(*Helper, Call);
+      addCallback(*Helper, Call);
   }
 
   void visitLocal(const CallBase &Alloc, const ModuleFacts &Facts) {

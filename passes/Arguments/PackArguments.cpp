@@ -44,7 +44,8 @@ struct EntryPlan {
 } // namespace
 
 static bool takesSlots(const Function &Kernel) {
-  return !Kernel.arg_empty() && Kernel.getArg(0)->getType()->isPointerTy() &&
+  return Kernel.getReturnType()->isVoidTy() && !Kernel.arg_empty() &&
+         Kernel.getArg(0)->getType()->isPointerTy() &&
          Kernel.arg_size() + ArithmeticSlots + ReductionSlots <=
              Signature::MaxSlots &&
          all_of(Kernel.args(), [&](const Argument &Parameter) {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Support/HelperBuilder.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -98,4 +99,10 @@ Value *AddressRange::overlaps(IRBuilderBase &B, AddressRange Other) const {
 Value *AddressRange::contains(IRBuilderBase &B, Value *Address) const {
   Value *StartsInTime = B.CreateICmpULE(Begin, Address);
   return B.CreateAnd(StartsInTime, B.CreateICmpULT(Address, End));
+}
+
+void slipstream::ensureLocation(Instruction &I) {
+  if (DISubprogram *Scope = I.getFunction()->getSubprogram();
+      Scope && !I.getDebugLoc())
+    I.setDebugLoc(DILocation::get(I.getContext(), 0, 0, Scope));
 }

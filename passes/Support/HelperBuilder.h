@@ -75,6 +75,10 @@ struct AddressRange {
 llvm::AllocaInst *createEntryAlloca(llvm::Function &F, llvm::Type *Ty,
                                     const llvm::Twine &Name = "");
 
+/// Gives \p I line 0 if only its function has debug info. A call that may be
+/// inlined needs a location there.
+void ensureLocation(llvm::Instruction &I);
+
 } // namespace slipstream
 
 #endif // SLIPSTREAM_SUPPORT_HELPERBUILDER_H

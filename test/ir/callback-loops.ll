@@ -38,6 +38,7 @@
 ; RUN: %variant(outside) | %{refused} -DID=UnfamiliarKernel
 ; RUN: %variant(distribute-inside) | %{refused} -DID=UnfamiliarKernel
 ; RUN: %variant(nested) | %{refused} -DID=UnfamiliarKernel
+; RUN: %variant(looping-body) | %{refused} -DID=UnfamiliarKernel
 ; RUN: %variant(two-regions) | %{refused} -DID=UnfamiliarKernel
 ; CHECK: keeps the OpenMP runtime {{.*}}[[ID]]
 
@@ -88,6 +89,8 @@ define internal void @region(ptr %gtid, ptr %tid, ptr %data) {
 ; if orphan: }
 
 define internal void @body(i32 %iteration, ptr %data) {
+  ; if looping-body: %threads = call i32 @omp_get_num_threads()
+  ; if looping-body: call void @__kmpc_for_static_loop_4u(ptr null, ptr @body, ptr %data, i32 9, i32 %threads, i32 0, i8 0)
   store i32 %iteration, ptr %data
   ret void
 }

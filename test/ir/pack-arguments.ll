@@ -44,6 +44,7 @@
 ; RUN: sed 's/"slipstream-lowered"//' %s | %{none}
 ; RUN: sed 's/^@kernel_kernel/@other_kernel/' %s | %{none}
 ; RUN: sed 's/i64 %unused/i32 %unused/' %s | %{none}
+; RUN: sed 's/void @kernel/i8 @kernel/; s/ret void/ret i8 0/' %s | %{none}
 ; RUN: %if llvm-19 %{ %variant(bounded) | %{none} %}
 ; RUN: %variant(runtime-parameter) | %{none}
 

@@ -100,6 +100,7 @@
 ; RUN: %variant(wrong-helper) | %{refused} MALFORMED
 ; MALFORMED: remark: {{.*}} it uses '__kmpc_nvptx_parallel_reduce_nowait_v2'; {{.*}} [UnsupportedConstruct]
 ; RUN: %variant(recursive-helper) | %{refused} UNFAMILIAR
+; RUN: %variant(reducing-helper) | %{refused} UNFAMILIAR
 ; The combiner of a large one has been inlined.
 ; RUN: %variant(optimized) | %{refused} UNFAMILIAR
 ; UNFAMILIAR: remark: {{.*}} [UnfamiliarKernel]
@@ -168,6 +169,7 @@ define internal void @reduction_func(ptr %to, ptr %from) {
 
 define internal void @exchange(ptr %list, i16 %lane, i16 %offset, i16 %algorithm) {
 entry:
+  ; if reducing-helper: call i32 @__kmpc_nvptx_parallel_reduce_nowait_v2(ptr null, i64 4, ptr %list, ptr @exchange, ptr null)
   ; if recursive-helper: call void @exchange(ptr %list, i16 %lane, i16 %offset, i16 %algorithm)
   %mine = load i32, ptr %list
   %warp = call i32 @__kmpc_get_warp_size()

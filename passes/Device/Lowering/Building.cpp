@@ -6,6 +6,7 @@
 
 #include "Device/Lowering/Building.h"
 #include "OpenMP/Kernel.h"
+#include "Support/HelperBuilder.h"
 #include "Target/GPUTarget.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -197,6 +198,7 @@ LoopInfo &slipstream::simplifyLoops(Function &F, FunctionAnalysisManager &FAM) {
 }
 
 SmallVector<CallInst *> slipstream::inlineCall(CallInst &Call) {
+  ensureLocation(Call);
   InlineFunctionInfo Info;
   if (!InlineFunction(Call, Info, /*MergeAttributes=*/true).isSuccess())
     report_fatal_error("slipstream: cannot inline " +

@@ -19,6 +19,7 @@
 #include "OpenMP/FlangBarriers.h"
 #include "OpenMP/FlangLocals.h"
 #include "OpenMP/Runtime.h"
+#include "Support/HelperBuilder.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/IR/DebugInfo.h"
@@ -122,6 +123,7 @@ static bool isInOutline(const RuntimeUse &Use, const Team &T) {
 }
 
 void CallExpander::visitCall(CallInst &Call, const Team &T) {
+  ensureLocation(Call);
   Routine Kind = classifyCall(Call);
   if (isStateless(Kind) || deferArrayReduction(Call, Model, T, Context.Uses))
     return;

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Host/Merging/Rewrite.h"
-#include "llvm/IR/DebugInfoMetadata.h"
+#include "Support/HelperBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
@@ -178,10 +178,8 @@ static void shareSpan(Function &Span, const MergePlan &Plan) {
     SmallVector<Value *> Operands(std::begin(Ids), std::end(Ids));
     for (Argument &Parameter : drop_begin(Body.args(), Fork::FirstCapture))
       Operands.push_back(Region.getCapture(Parameter));
+    ensureLocation(Region.getCall());
     B.SetInsertPoint(&Region.getCall());
-    if (DISubprogram *Scope = Span.getSubprogram();
-        Scope && !B.getCurrentDebugLocation())
-      B.SetCurrentDebugLocation(DILocation::get(B.getContext(), 0, 0, Scope));
     B.CreateCall(&Body, Operands)->setCallingConv(Body.getCallingConv());
   }
   for (const Fork &Region : Plan.Regions)

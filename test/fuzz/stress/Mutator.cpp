@@ -440,7 +440,9 @@ void Mutator::changeFunction(Instruction &I) {
     return F->setName("");
   default:
     if (AttributeSet All = F->getAttributes().getFnAttrs(); All.hasAttributes())
-      if (Attribute Chosen = Random.pick(All); Chosen.isStringAttribute())
+      // LLVM itself stops at an x86 processor that it does not know.
+      if (Attribute Chosen = Random.pick(All);
+          Chosen.isStringAttribute() && Chosen.getValueAsString() != "x86-64")
         F->addFnAttr(Chosen.getKindAsString(),
                      Random.pick({"", "0", "-1", "4294967296", "2,1", "x"}));
   }

@@ -79,8 +79,9 @@ def get_ir_tests() -> Modules:
             names = rf"([\w-]+\|)*{variant}(\|[\w-]+)*"
             body = re.sub(rf"; if {names}:|(?m:.*; unless {names}$)", "", text)
             made = subprocess.run("opt", input=(prefix + body).encode(), capture_output=True)
-            # Some tests are only whole after edits of their own.
-            if made.returncode == 0:
+            # Some tests are only whole after edits of their own, and one crashes LLVM's passes.
+            stock = subprocess.run(["opt", "-O2"], input=made.stdout, capture_output=True)
+            if made.returncode == stock.returncode == 0:
                 yield f"ir-{test.stem}-{variant}", made.stdout
 
 
