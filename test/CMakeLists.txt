@@ -55,6 +55,4 @@ if(TARGET slip-sim)
   add_dependencies(check-slipstream slip-bench)
 endif()
 
-if(LLVM_VERSION_MAJOR EQUAL 19)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)

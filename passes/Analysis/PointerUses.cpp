@@ -36,7 +36,10 @@ static void addUse(PointerUses &Uses, Use &U) {
   else if (Load && Load->isSimple())
     Uses.Loads.push_back(Load);
   else if (Copy && &U == &Copy->getRawSourceUse() && !Copy->isVolatile() &&
-           isa<ConstantInt>(Copy->getLength()))
+           isa<ConstantInt>(Copy->getLength()) &&
+           cast<ConstantInt>(Copy->getLength())
+               ->getValue()
+               .ule(PointerUses::MaxCopyBytes))
     Uses.Copies.push_back(Copy);
   else if (auto *Comparison = dyn_cast<ICmpInst>(I))
     Uses.Comparisons.insert(Comparison);

@@ -25,6 +25,9 @@ namespace slipstream {
 
 /// The uses of an argument or a local, and of the pointers derived from it.
 struct PointerUses {
+  /// No GPU has more room for a kernel's parameters.
+  static constexpr uint64_t MaxCopyBytes = 32 << 10;
+
   explicit PointerUses(llvm::Value &Object);
 
   bool isReadOnly() const { return Writes.empty(); }
@@ -34,7 +37,7 @@ struct PointerUses {
   /// The object, and then the rest in the order of their discovery.
   llvm::SmallSetVector<llvm::Value *, 16> Pointers;
   llvm::SmallVector<llvm::LoadInst *> Loads;
-  /// Copies out of the object, of a constant size.
+  /// Copies out of the object, of a constant size up to that.
   llvm::SmallVector<llvm::MemTransferInst *> Copies;
   /// Comparisons of two of the pointers, as at the end of a loop.
   llvm::SmallSetVector<llvm::ICmpInst *, 2> Comparisons;

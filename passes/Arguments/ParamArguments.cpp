@@ -140,7 +140,9 @@ static bool lowerAddressed(Argument &Parameter, const PointerUses &Uses,
 
 static bool lower(Argument &Parameter, bool Final) {
   PointerUses Uses(Parameter);
-  if (Parameter.use_empty() || any_of(Uses.Pointers, isInParamSpace))
+  if (Parameter.use_empty() || any_of(Uses.Pointers, isInParamSpace) ||
+      Parameter.getPassPointeeByValueCopySize(
+          Parameter.getParent()->getDataLayout()) > PointerUses::MaxCopyBytes)
     return false;
   bool Changed = raiseAlignment(Parameter, /*OfKernel=*/true);
   bool LostCopies = Uses.isReadOnly() && removeLocalCopies(Parameter);

@@ -8,6 +8,9 @@
 ; RUN: %{param} %s | opt -S > %t.ll && %unchanged(slip-param-arguments)
 ; RUN: %{final} %s | opt -S > %t.ll && %unchanged(slip-param-arguments<final>)
 ; RUN: %opt -mcpu=sm_60 -passes=slip-param-arguments %remarks -S %s 2>&1 | FileCheck %s --check-prefix=OLD --implicit-check-not=grid_constant
+; A copy or a struct too large for a GPU is not split into pieces.
+; RUN: sed 's/i64 7, i1 false/i64 -1, i1 false/' %s | timeout 60 %{final} -S | grep 'i64 -1, i1 false'
+; RUN: sed '/@written(/s/byval(%%S)/byval([2000000000 x i8])/' %s | timeout 60 %{final} -S | grep 'store ptr %other, ptr %%s,'
 ; RUN: %opt -passes=slip-global-pointers -S %s | FileCheck %s --check-prefix=GLOBAL
 
 ; CHECK: parameter 0 of kernel 'walk' is read in place [DirectParameter]

@@ -7,6 +7,10 @@
 ; RUN: %variant(calls) | %{run} | FileCheck %s --check-prefixes=CHECK,CALLS
 ; RUN: %variant(throws) | %{run} | FileCheck %s --check-prefixes=CHECK,THROWS
 
+; A test of the launch's status that nothing reaches is no part of the plan.
+; RUN: %variant(dead-test) | %opt -passes='slipstream' -pass-remarks=kernel-report -disable-output 2>&1 \
+; RUN:   | grep "kernel 'k'"
+
 ; RUN: %variant(always-calls) > %t.ll && %unchanged(slip-reduce-transfers)
 ; RUN: %variant(fence) > %t.ll && %unchanged(slip-reduce-transfers)
 ; RUN: %variant(weak) > %t.ll && %unchanged(slip-reduce-transfers)
@@ -60,6 +64,10 @@ define void @step(ptr noalias %a) { ; unless weak
   %status = call i32 @__tgt_target_kernel(ptr null, i64 -1, i32 0, i32 0, ptr @id, ptr %args)
   %ran = icmp eq i32 %status, 0
   br i1 %ran, label %done, label %fallback
+; if dead-test: nowhere:
+; if dead-test: br i1 %ran, label %done, label %never
+; if dead-test: never:
+; if dead-test: br label %done
 fallback:
   store i32 0, ptr %a
   br label %done

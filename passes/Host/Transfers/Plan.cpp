@@ -187,7 +187,8 @@ FunctionPlan Planner::findSteps(Function &F) {
     }
   }
   for (BasicBlock *Block : Fallbacks)
-    Plan.Blocks[Block].IsFallback = true;
+    if (Plan.Blocks.contains(Block))
+      Plan.Blocks[Block].IsFallback = true;
 
   // What is in a frame is gone with it.
   SmallVector<HostAccess> Frame;

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Writes modules for slip-stress, with the clang, opt and llvm-stress that are on the path."""
+"""Writes modules for slip-stress, with the LLVM tools that are on the path."""
 
 import argparse
 import re
@@ -43,12 +43,25 @@ def compile_host(source: Path, plugin: Path) -> bytes:
         return compile_program(source, NVPTX, UNOPTIMIZED, *flags)
 
 
+def compile_fortran(source: Path, *flags: str) -> bytes:
+    """flang cannot leave LLVM's passes out, but can skip each of them."""
+    common = ["-O2", "-fopenmp", "-nogpulib", "-S", "-emit-llvm", "-mllvm", "-opt-bisect-limit=0"]
+    with TemporaryDirectory() as folder:
+        command = ["flang", *common, "-module-dir", folder, *flags, str(source), "-o", "-"]
+        return subprocess.run(command, capture_output=True, check=True).stdout
+
+
 def get_programs(sources: list[Path], plugin: Path, runtime: Path | None) -> Modules:
     ways = [[NVPTX], [AMDGPU], [NVPTX, "-g"]]
     if runtime:
         ways.append([NVPTX, "-Xclang=-mlink-builtin-bitcode", f"-Xclang={runtime}"])
     for index, source in enumerate(sources):
         name = f"{source.parent.name}-{source.stem}"
+        if source.suffix == ".f90":
+            yield f"host-{name}", compile_fortran(source, NVPTX, "--offload-host-only")
+            yield f"nvptx-{name}", compile_fortran(source, NVPTX, "--offload-device-only")
+            yield f"amdgpu-{name}", compile_fortran(source, AMDGPU, "--offload-device-only")
+            continue
         yield f"host-{name}", compile_host(source, plugin)
         if "omp target" in source.read_text():
             yield f"device-{name}", compile_device(source, *ways[index % len(ways)])
@@ -89,7 +102,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plugin", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("programs", type=Path, nargs="*", help="C and C++ files")
+    parser.add_argument("programs", type=Path, nargs="*", help="C, C++ and Fortran files")
     parser.add_argument("--runtime", type=Path, help="sm_90's device runtime, to link into some")
     parser.add_argument("--stress", type=int, default=0, help="how many from llvm-stress")
     parser.add_argument("--ir-tests", action="store_true", help="add those of test/ir")
