@@ -8,5 +8,5 @@ source "$(dirname "$0")/common.sh"
 # Unoptimized, because the build takes longer than the tests.
 configure_with_clang build-sanitize -DSLIPSTREAM_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug \
   -DCMAKE_CXX_FLAGS_DEBUG= -DCMAKE_LINKER_TYPE=LLD
-cmake --build build-sanitize --target Slipstream SlipstreamUnitTests slip-fuzzers slip-stress
+cmake --build build-sanitize --target all slip-fuzzers
 python3 /usr/lib/llvm-19/build/utils/lit/lit.py -sv "${@/#/build-sanitize/test/suites/}"

@@ -1,6 +1,6 @@
-// What fails in the seeds 9987, and 8295 and 9818: clang takes a variable that
-// the runtime allocates for its own private copy in a `simd` reduction. The IR
-// is wrong before any pass sees it, so these are run without the plugin.
+// What fails in the seeds 9987, 8295, 9818, 20382 and 21124: clang takes a
+// variable that the runtime allocates for its own private copy in a `simd`
+// reduction. The IR is wrong before any pass sees it, so this has no plugin.
 //
 // REQUIRES: simulator
 // RUN: clang %s -o %t.serial
