@@ -19,7 +19,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
-#include <set>
+#include <map>
 
 using namespace llvm;
 using namespace slipstream;
@@ -161,6 +161,7 @@ static void finishDevice(Module &M, const FinishReportOptions &Options) {
       printLine(Kernel, Notes, Options.Linked ? " in the link" : "", Text);
     Halves[json::fixUTF8(Kernel)] =
         json::Object{{"device", json::fixUTF8(getDeviceName(M))},
+                     {"place", json::fixUTF8(Notes.at(Topic::Place))},
                      {"text", json::fixUTF8(Text)}};
   }
   if (!Options.Linked && !Halves.empty())
@@ -189,16 +190,16 @@ static std::string joinDevices(ArrayRef<json::Object> Images,
               "; ");
 }
 
-/// Such as that of `target if(0)`, which only the images know.
+/// Such as that of flang's `target if(.false.)`, which only the images know.
 static void placeUnlaunchedKernels(Module &M, ArrayRef<json::Object> Images) {
   MapVector<StringRef, KernelNotes> Launched = readKernels(M);
-  std::set<StringRef> Others;
+  std::map<StringRef, StringRef> Places;
   for (const json::Object &Image : Images)
-    for (StringRef Kernel : make_first_range(Image))
-      if (!Launched.contains(Kernel))
-        Others.insert(Kernel);
-  for (StringRef Kernel : Others)
-    addNote(M, Kernel, Topic::Place, getPlaceFromSymbol(M, Kernel));
+    for (const auto &[Kernel, Half] : Image)
+      if (Half.getAsObject() && !Launched.contains(Kernel))
+        Places[Kernel] = Half.getAsObject()->getString("place").value_or("?");
+  for (auto [Kernel, Place] : Places)
+    addNote(M, Kernel, Topic::Place, Place);
 }
 
 /// Returns false if a later job will.
