@@ -1,4 +1,6 @@
 // Another file, built without the plugin, changes what a loop may count on.
+// It replaces the allocator, and so does a preloaded ASan.
+// UNSUPPORTED: sanitizers
 // RUN: %build -c %s -o %t.o
 // DEFINE: %{with} = %stock %t.o %S/Inputs/others.cpp -lstdc++ -o %t
 // RUN: %{with} -DSTREAMS && %count %t | FileCheck %s --check-prefixes=CHECK,KEPT

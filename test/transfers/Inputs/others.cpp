@@ -24,7 +24,6 @@ void *operator new(size_t size) {
   return malloc(size);
 }
 void operator delete(void *memory) noexcept { free(memory); }
-void operator delete(void *memory, size_t) noexcept { free(memory); }
 #endif
 
 void intercept(bool on) {
