@@ -527,12 +527,11 @@ static bool isLoadedThrough(const Value *V, unsigned Depth) {
 }
 
 bool ReductionCall::hasDescriptors() const {
-  return any_of(instructions(*getExchange()), [](const Instruction &I) {
-    const auto *Call = dyn_cast<CallInst>(&I);
-    // The list gives the descriptor, that the data's address, and that a piece.
-    return Call && classifyCall(*Call) == Routine::Shuffle &&
-           isLoadedThrough(ShuffleCall(*Call).getPiece(), 3);
-  });
+  // The list gives the descriptor, that the data's address, and that a piece.
+  return any_of(findCalls(*getExchange(), Routine::Shuffle),
+                [](const CallInst *Shuffle) {
+                  return isLoadedThrough(ShuffleCall(*Shuffle).getPiece(), 3);
+                });
 }
 
 unsigned ReductionCall::countVariables() const {

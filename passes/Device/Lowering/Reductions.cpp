@@ -21,11 +21,10 @@ static std::optional<uint64_t> countWords(const ReductionCall &Reduction) {
     return std::nullopt;
   // A piece narrower than a word still takes one.
   return divideCeil(Reduction.getSize(), WordBytes) +
-         count_if(instructions(*Reduction.getExchange()), [](Instruction &I) {
-           auto *Piece = dyn_cast<CallInst>(&I);
-           return Piece && classifyCall(*Piece) == Routine::Shuffle &&
-                  Piece->getType()->isIntegerTy(WordBits);
-         });
+         count_if(findCalls(*Reduction.getExchange(), Routine::Shuffle),
+                  [](const CallInst *Piece) {
+                    return Piece->getType()->isIntegerTy(WordBits);
+                  });
 }
 
 ReductionLowering::ReductionLowering(IRBuilderBase &B, const GPUTarget &Target,
